@@ -1,0 +1,5 @@
+//! The parts of the `qiju` game server. `docs/architecture.md` says how they fit together.
+//!
+//! These items exist only for the binary, the tests and the tools. They are not a stable API.
+
+pub mod rules;

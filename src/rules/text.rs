@@ -1,0 +1,58 @@
+//! The texts of moves and positions. A move's text is held inline, since one answer carries hundreds.
+
+use arrayvec::ArrayString;
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+/// A move in its variant's canonical form, such as `h2e2`.
+pub type MoveText = ArrayString<8>;
+
+/// A move as players write it, such as `炮二平五`.
+pub type NotationText = ArrayString<20>;
+
+/// How xiangqi moves are written. The other games have one notation each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Notation {
+    #[default]
+    Chinese,
+    Traditional,
+    Wxf,
+    Iccs,
+}
+
+impl Notation {
+    pub const ALL: [Notation; 4] = [Notation::Chinese, Notation::Traditional, Notation::Wxf, Notation::Iccs];
+}
+
+/// Collects characters that are known to fit.
+pub(super) fn inline<const N: usize>(chars: impl IntoIterator<Item = char>) -> ArrayString<N> {
+    let mut text = ArrayString::new();
+    chars.into_iter().for_each(|c| text.push(c));
+    text
+}
+
+/// Turns the full-width forms that Chinese keyboards type into ASCII.
+pub(super) fn half_width(c: char) -> char {
+    const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
+    match c {
+        '！'..='～' => char::from_u32(c as u32 - FULL_WIDTH_OFFSET).unwrap_or(c),
+        _ => c,
+    }
+}
+
+/// A move's text without spaces, full-width forms or marks of praise and check.
+pub(super) fn bare_move(text: &str) -> String {
+    let mut bare: String = text.chars().filter(|c| !c.is_whitespace()).map(half_width).collect();
+    bare.truncate(bare.trim_end_matches(['!', '?', '+', '#']).len());
+    bare
+}
+
+/// The start of someone's text, short enough to quote in a message.
+pub(super) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 24;
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

@@ -1,0 +1,113 @@
+//! Xiangqi under the Asian (WXF) rules. Red is [`Side::First`].
+//!
+//! No legal move leaves a general attacked, so a general is never captured and every board has both.
+
+mod attacks;
+mod board;
+mod explain;
+mod fen;
+mod movegen;
+mod notation;
+mod piece;
+mod repetition;
+mod square;
+
+pub use attacks::{Occupancy, home_half, palace};
+pub use board::{Board, Move};
+pub use fen::START_FEN;
+pub use piece::{Kind, Piece};
+pub use square::{Points, Square};
+
+use super::{Ending, MoveError, MoveText, Notation, NotationText, Outcome, Side};
+
+/// Sixty moves each without a capture draw the game.
+const QUIET_PLY_LIMIT: u16 = 120;
+
+impl super::Board for Board {
+    type Move = Move;
+
+    fn turn(&self) -> Side {
+        self.turn
+    }
+
+    fn key(&self) -> u64 {
+        self.key
+    }
+
+    fn fen(&self) -> String {
+        fen::write(self)
+    }
+
+    fn rows(&self) -> Vec<String> {
+        let letter = |square| self.piece_at(square).map_or('.', Piece::letter);
+        let row = |rank| (0..Square::FILES).filter_map(|file| Square::at(file, rank)).map(letter).collect();
+        (0..Square::RANKS).rev().map(row).collect()
+    }
+
+    fn in_check(&self) -> bool {
+        self.checkers(self.turn).exist()
+    }
+
+    fn legal_moves(&self) -> Vec<Move> {
+        let mut moves = Vec::with_capacity(64);
+        self.generate(Points::ALL, |from, targets| moves.extend(targets.map(|to| Move { from, to })));
+        moves
+    }
+
+    fn apply(&mut self, mv: Move) {
+        self.make(mv);
+    }
+
+    fn read_move(&self, text: &str) -> Result<Move, MoveError> {
+        notation::read(self, text)
+    }
+
+    fn stored_move(&self, text: &str) -> Option<Move> {
+        let (from, to) = text.split_at_checked(2)?;
+        let (from, to) = (Square::parse(from)?, Square::parse(to)?);
+        let untouchable = self.side(self.turn) | self.kind(Kind::General);
+        (self.side(self.turn).has(from) && !untouchable.has(to)).then_some(Move { from, to })
+    }
+
+    fn canonical(&self, mv: Move) -> MoveText {
+        notation::iccs(mv)
+    }
+
+    fn notation(&self, mv: Move, notation: Notation) -> NotationText {
+        notation::write(self, mv, notation)
+    }
+
+    fn captured(&self, mv: Move) -> Option<char> {
+        self.piece_at(mv.to).map(Piece::letter)
+    }
+
+    fn ending(&self) -> Option<Outcome> {
+        if self.count_moves() == 0 {
+            let reason = if self.in_check() { Ending::Checkmate } else { Ending::Stalemate };
+            return Some(Outcome::win(!self.turn, reason));
+        }
+        (!self.attacking_pieces().exist()).then(|| Outcome::draw(Ending::InsufficientMaterial))
+    }
+
+    fn is_at_move_limit(&self) -> bool {
+        self.quiet_plies >= QUIET_PLY_LIMIT
+    }
+
+    fn blame_cycle(&self, cycle: &[Move]) -> Option<(Side, Ending)> {
+        repetition::blame(self, cycle)
+    }
+
+    fn perft(&self, depth: u8) -> u64 {
+        match depth {
+            0 => 1,
+            1 => self.count_moves().into(),
+            _ => {
+                let mut nodes = 0;
+                self.generate(Points::ALL, |from, targets| {
+                    nodes += targets.map(|to| self.after(Move { from, to }).perft(depth - 1)).sum::<u64>();
+                });
+                nodes
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Writes a move in the one spelling that we use for each notation.
+
+use arrayvec::ArrayString;
+
+use super::{Action, file_number, stacked};
+use crate::rules::text::inline;
+use crate::rules::xiangqi::attacks::file_of;
+use crate::rules::xiangqi::piece::forward;
+use crate::rules::xiangqi::{Board, Kind, Move, Piece};
+use crate::rules::{Notation, NotationText, Side};
+
+pub(super) const CHINESE_DIGITS: [char; 9] = ['一', '二', '三', '四', '五', '六', '七', '八', '九'];
+pub(super) const DIGITS: [char; 9] = ['1', '2', '3', '4', '5', '6', '7', '8', '9'];
+
+/// How a piece is told from the others of its kind.
+#[derive(Clone, Copy)]
+enum Label {
+    File(i8),
+    /// Front, middle or rear: 0, 1 or 2.
+    Place(usize),
+    /// Counted from 0 among four or five stacked soldiers.
+    Nth(usize),
+}
+
+pub fn iccs<const N: usize>(mv: Move) -> ArrayString<N> {
+    inline(mv.from.name().into_iter().chain(mv.to.name()))
+}
+
+pub fn write(board: &Board, mv: Move, notation: Notation) -> NotationText {
+    let Some(piece) = board.piece_at(mv.from).filter(|_| notation != Notation::Iccs) else { return iccs(mv) };
+    let advance = (mv.to.rank() - mv.from.rank()) * forward(piece.side);
+    let action = match advance {
+        0 => Action::Traverse,
+        1.. => Action::Advance,
+        _ => Action::Retreat,
+    };
+    let names_file = action == Action::Traverse || piece.kind.moves_aslant();
+    let number = if names_file { file_number(piece.side, mv.to) } else { advance.abs() };
+
+    let chinese_digits = piece.side == Side::First && notation != Notation::Wxf;
+    let digit = |number: i8| if chinese_digits { CHINESE_DIGITS } else { DIGITS }[number as usize - 1];
+    let (name, places, actions) = match notation {
+        Notation::Wxf => (wxf_letter(piece.kind), ['+', '.', '-'], ['+', '-', '=']),
+        Notation::Traditional => (piece.traditional(), ['前', '中', '後'], ['進', '退', '平']),
+        _ => (piece.simplified(), ['前', '中', '后'], ['进', '退', '平']),
+    };
+    let [first, second] = match (label(board, piece, mv), notation) {
+        (Label::File(file), _) => [name, digit(file)],
+        (Label::Place(place), Notation::Wxf) => [name, places[place]],
+        (Label::Place(place), _) => [places[place], name],
+        (Label::Nth(nth), Notation::Wxf) => [name, (b'a' + nth as u8).into()],
+        (Label::Nth(nth), _) => [CHINESE_DIGITS[nth], name],
+    };
+    inline([first, second, actions[action as usize], digit(number)])
+}
+
+fn label(board: &Board, piece: Piece, mv: Move) -> Label {
+    let file = Label::File(file_number(piece.side, mv.from));
+    // Of two advisors or elephants on a file, only one can advance and only the other retreat.
+    let direction_tells = matches!(piece.kind, Kind::Advisor | Kind::Elephant);
+    if direction_tells || !(board.pieces(piece.side, piece.kind) & file_of(mv.from)).several() {
+        return file;
+    }
+    let stacked = stacked(board, piece.kind);
+    match (stacked.iter().position(|&square| square == mv.from), stacked.len()) {
+        (None, _) => file,
+        (Some(index), 2) => Label::Place(index * 2),
+        (Some(index), 3) => Label::Place(index),
+        (Some(index), _) => Label::Nth(index),
+    }
+}
+
+fn wxf_letter(kind: Kind) -> char {
+    ['P', 'A', 'E', 'H', 'C', 'R', 'K'][kind as usize]
+}

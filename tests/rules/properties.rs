@@ -1,0 +1,101 @@
+//! What holds in every position of seeded random games.
+
+use qiju::rules::{Board as _, MoveError, Notation, Position, Setup, Variant, xiangqi};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use crate::drawn::Start;
+
+/// Every position of a few random games.
+fn positions(variant: Variant, games: u64) -> Vec<Position> {
+    let mut positions = Vec::new();
+    for seed in 0..games {
+        let mut chance = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut position = Start(variant, None).after("");
+        while position.verdict().is_none() && position.ply() < 160 {
+            positions.push(position.clone());
+            position.play(position.legal_moves().choose(&mut chance).expect("a move")).expect("it is legal");
+        }
+    }
+    positions
+}
+
+#[test]
+fn xiangqi_explanations_agree_with_the_generator_on_every_pair_of_points() {
+    for position in positions(Variant::Xiangqi, 12).iter().step_by(5) {
+        let board = xiangqi::Board::from_fen(&position.fen()).unwrap();
+        let legal = board.legal_moves();
+        for from in xiangqi::Points::ALL {
+            for to in xiangqi::Points::ALL {
+                let mv = xiangqi::Move { from, to };
+                assert_eq!(board.judge(mv).is_ok(), legal.contains(&mv), "{from}{to} in {}", position.fen());
+            }
+        }
+    }
+}
+
+#[test]
+fn every_move_reads_back_from_every_notation() {
+    for position in Variant::ALL.into_iter().flat_map(|variant| positions(variant, 6).into_iter().step_by(7))
+    {
+        for notation in Notation::ALL {
+            for facts in position.legal_facts(notation).into_iter().take(60) {
+                let read = position.clone().play(&facts.notation);
+                assert_eq!(read, Ok(facts.text), "{} in {}", facts.notation, position.fen());
+            }
+        }
+    }
+}
+
+#[test]
+fn every_position_reads_back_from_its_fen() {
+    for position in Variant::ALL.into_iter().flat_map(|variant| positions(variant, 6)) {
+        let copy = Start(position.variant(), Some(&position.fen())).after("");
+        assert_eq!((copy.fen(), copy.legal_moves()), (position.fen(), position.legal_moves()));
+    }
+}
+
+#[test]
+fn a_stored_log_restores_every_earlier_position() {
+    for variant in Variant::ALL {
+        let game = positions(variant, 1);
+        let last = game.last().unwrap();
+        let log = last.moves(Notation::Iccs);
+        let restored =
+            Position::restore(variant, &last.start_fen(), log.iter().map(|facts| facts.text.as_str()));
+        let restored = restored.unwrap();
+        for position in &game {
+            let earlier = restored.until(position.ply());
+            assert_eq!((earlier.fen(), earlier.repetition()), (position.fen(), position.repetition()));
+        }
+    }
+}
+
+#[test]
+fn garbled_text_is_refused_or_means_something_legal() {
+    let noise: Vec<char> = "0189aehikpqKPRNOx/ -+=.前中后兵车进退平五９".chars().collect();
+    let mut chance = Xoshiro256PlusPlus::seed_from_u64(7);
+    let mut garble = |text: &str| {
+        let mut chars: Vec<char> = text.chars().collect();
+        let (at, with) = (chance.random_range(0..chars.len()), *noise.choose(&mut chance).unwrap());
+        chars.splice(at..at + chance.random_range(0..2), [with]);
+        String::from_iter(chars)
+    };
+    for position in Variant::ALL.into_iter().flat_map(|variant| positions(variant, 4)) {
+        let legal = position.legal_moves();
+        for facts in position.legal_facts(Notation::Chinese).iter().take(12) {
+            match position.clone().play(&garble(&facts.notation)) {
+                Ok(mv) => assert!(legal.contains(&mv)),
+                Err(MoveError::Ambiguous(candidates)) => assert!(candidates.len() > 1),
+                Err(MoveError::Illegal(illegal)) => assert_ne!(illegal.message.en, illegal.message.zh),
+                Err(MoveError::Unreadable(message)) => assert_ne!(message.en, message.zh),
+            }
+        }
+        let fen = garble(&position.fen());
+        if let Ok(garbled) = Position::new(Setup { variant: position.variant(), size: None, fen: Some(&fen) })
+        {
+            assert_eq!(garbled.perft(1), garbled.legal_facts(Notation::Chinese).len() as u64, "{fen}");
+        }
+    }
+}
