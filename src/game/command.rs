@@ -1,0 +1,164 @@
+//! What players can do to a game. A command either gives the next state or changes nothing.
+
+use super::{
+    Conflict, Game, Millis, Mode, OfferKind, Phase, Refusal, Seat, Seating, Stopwatch, Time, Timing,
+};
+use crate::rules::{Ending, Message, Outcome, Side, message};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    Move(String),
+    Undo {
+        plies: Option<usize>,
+    },
+    Resign {
+        side: Option<Side>,
+    },
+    /// The computer answers a draw offer at once, so its answer comes with the offer.
+    Offer {
+        kind: OfferKind,
+        computer_would_draw: bool,
+    },
+    Accept,
+    Decline,
+    Pause,
+    Resume,
+    Edit(Edit),
+}
+
+/// Changes to a game's settings. `None` leaves one as it is.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Edit {
+    pub title: Option<Option<String>>,
+    pub mode: Option<Mode>,
+    pub side: Option<Side>,
+    pub level: Option<u8>,
+}
+
+impl Game {
+    /// Carries out a command. The version rises unless the game already was as the command asks.
+    ///
+    /// The caller first lets the game [`expire`](Game::expire), so that a late move finds it over.
+    pub fn apply(&mut self, seat: Seat, command: &Command, now: Time) -> Result<(), Refusal> {
+        let before = (self.state.clone(), self.line.ply());
+        match *command {
+            Command::Move(ref text) => self.play(seat, text, now),
+            Command::Undo { plies } => self.undo(seat, plies, now),
+            Command::Resign { side } => self.resign(seat, side, now),
+            Command::Offer { kind, computer_would_draw } => self.offer(seat, kind, computer_would_draw, now),
+            Command::Accept => self.accept(seat, now),
+            Command::Decline => self.decline(seat),
+            Command::Pause => self.enter(Phase::Paused, now),
+            Command::Resume => self.enter(Phase::Playing, now),
+            Command::Edit(ref edit) => self.edit(edit),
+        }?;
+        if (&self.state, self.line.ply()) != (&before.0, before.1) {
+            self.touch(now);
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, seat: Seat, text: &str, now: Time) -> Result<(), Refusal> {
+        self.require_under_way()?;
+        if self.state.phase == Phase::Paused {
+            let message = message!("The game is paused. Resume it first.", "对局已暂停，请先继续对局。");
+            return Err(Conflict::NotStarted.because(message));
+        }
+        let progress = self.progress();
+        if !self.state.may_move(seat, progress.turn) {
+            let Message { en, zh } = self.position().variant().color(progress.turn).name();
+            let message = message!("It is {en}'s turn. Wait for that move.", "现在轮到{zh}走棋，请等待。");
+            return Err(Conflict::NotYourTurn.because(message));
+        }
+
+        let reading = self.state.reading(progress, now).zip(self.state.settings.control);
+        let left = reading.map(|(reading, control)| {
+            // The move that starts the clock is neither charged nor rewarded.
+            reading.remaining[progress.turn] + reading.running.map_or(Millis::ZERO, |_| control.increment)
+        });
+        self.line.play(text, Timing { spent: self.state.spent(now), left }).map_err(Refusal::Move)?;
+
+        if let Some((clock, left)) = self.state.clock.as_mut().zip(left) {
+            clock.left[progress.turn] = left;
+        }
+        self.state.stopwatch = Stopwatch::start(now);
+        self.state.offer = None;
+        self.state.undone.clear();
+        if let Some(outcome) = self.position().verdict() {
+            self.finish(outcome, now);
+        }
+        Ok(())
+    }
+
+    fn resign(&mut self, seat: Seat, side: Option<Side>, now: Time) -> Result<(), Refusal> {
+        self.require_under_way()?;
+        let loser = side.or(self.state.side_of(seat)).unwrap_or(self.progress().turn);
+        if !self.state.may_move(seat, loser) {
+            let message = message!(
+                "You can resign only for yourself. `side` is for hotseat games.",
+                "只能为自己认输。`side` 仅用于同屏对局。"
+            );
+            return Err(Refusal::Invalid { field: "side", message });
+        }
+        self.finish(Outcome::win(!loser, Ending::Resignation), now);
+        Ok(())
+    }
+
+    /// Pauses or resumes.
+    fn enter(&mut self, phase: Phase, now: Time) -> Result<(), Refusal> {
+        self.require_unfinished()?;
+        if self.state.is_online() {
+            return Err(Refusal::Forbidden(message!(
+                "An online game cannot be paused.",
+                "联机对局不能暂停。"
+            )));
+        }
+        if self.state.phase != phase {
+            self.change_phase(phase, now);
+        }
+        Ok(())
+    }
+
+    fn edit(&mut self, edit: &Edit) -> Result<(), Refusal> {
+        let old = self.state.settings;
+        let side = edit.side.or(old.seating.side()).unwrap_or(self.progress().turn);
+        let seating = Seating::new(edit.mode.unwrap_or(old.seating.mode()), side);
+        let level = edit.level.unwrap_or(old.level);
+        if (seating, level) != (old.seating, old.level) {
+            self.require_unfinished()?;
+            if self.state.is_online() || seating.mode() == Mode::Online {
+                let message = message!(
+                    "Only `hotseat` and `ai` games can change their mode, side or level. An online game is created as one.",
+                    "只有同屏对局和人机对局可以更改模式、执子方或难度。联机对局须在创建时指定。"
+                );
+                return Err(Refusal::Invalid { field: "mode", message });
+            }
+            (self.state.settings.seating, self.state.settings.level) = (seating, level);
+            self.state.offer = None;
+        }
+        if let Some(title) = &edit.title {
+            self.state.title.clone_from(title);
+        }
+        Ok(())
+    }
+
+    pub fn require_unfinished(&self) -> Result<(), Refusal> {
+        let Some(outcome) = self.state.outcome() else { return Ok(()) };
+        let Message { en, zh } = outcome.reason.name();
+        Err(Conflict::GameOver.because(message!(
+            "The game is over ({en}). To play on, open a new game `from` one of its plies.",
+            "对局已经结束（{zh}）。如需续弈，请用 `from` 从其中任意一步开一局新棋。"
+        )))
+    }
+
+    /// Playing or paused.
+    pub fn require_under_way(&self) -> Result<(), Refusal> {
+        if self.state.phase == Phase::Waiting {
+            return Err(Conflict::NotStarted.because(message!(
+                "The game starts when the second player accepts the invitation.",
+                "对手接受邀请后对局才会开始。"
+            )));
+        }
+        self.require_unfinished()
+    }
+}

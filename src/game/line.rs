@@ -1,0 +1,93 @@
+//! The move log: a start position and its moves, each with its time. Everything else follows from it.
+
+use std::fmt::Write;
+
+use super::Millis;
+use crate::rules::{MoveError, MoveText, Position, Variant};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Timing {
+    pub spent: Millis,
+    /// What the mover's clock showed after the move.
+    pub left: Option<Millis>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    position: Position,
+    timings: Vec<Timing>,
+}
+
+impl Line {
+    /// Moves that were given all at once, and so took no time.
+    pub fn untimed(position: Position) -> Line {
+        Line { timings: vec![Timing::default(); position.ply()], position }
+    }
+
+    /// Reads what [`Line::log`] wrote. `None` means that the text is damaged.
+    pub fn restore(variant: Variant, start_fen: &str, log: &str) -> Option<Line> {
+        let (mut moves, mut timings) = (Vec::new(), Vec::new());
+        for entry in log.split_ascii_whitespace() {
+            let mut parts = entry.split(',');
+            moves.push(parts.next()?);
+            let mut time = || parts.next().map(|millis| millis.parse().map(Millis)).transpose().ok();
+            timings.push(Timing { spent: time()?.unwrap_or_default(), left: time()? });
+        }
+        Some(Line { position: Position::restore(variant, start_fen, moves)?, timings })
+    }
+
+    /// The moves from `first` on as text, such as `h2e2,1500,598500 h9g7,900,599100`.
+    pub fn log(&self, first: usize) -> String {
+        let mut log = String::with_capacity(self.timings.len() * 12);
+        for (text, timing) in self.position.texts().iter().zip(&self.timings).skip(first) {
+            if !log.is_empty() {
+                log.push(' ');
+            }
+            log.push_str(text);
+            _ = match *timing {
+                Timing { spent, left: Some(left) } => write!(log, ",{},{}", spent.0, left.0),
+                Timing { spent: Millis::ZERO, left: None } => Ok(()),
+                Timing { spent, left: None } => write!(log, ",{}", spent.0),
+            };
+        }
+        log
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn timings(&self) -> &[Timing] {
+        &self.timings
+    }
+
+    pub fn ply(&self) -> usize {
+        self.timings.len()
+    }
+
+    pub fn has_moves_of(&self, other: &Line) -> bool {
+        self.position.texts() == other.position.texts()
+    }
+
+    #[must_use]
+    pub fn until(&self, ply: usize) -> Line {
+        Line { position: self.position.until(ply), timings: self.timings.iter().take(ply).copied().collect() }
+    }
+
+    pub(super) fn play(&mut self, text: &str, timing: Timing) -> Result<(), MoveError> {
+        self.position.play(text)?;
+        self.timings.push(timing);
+        Ok(())
+    }
+
+    /// Pops the moves after `ply`, and returns them in the order in which they were played.
+    pub(super) fn rewind(&mut self, ply: usize) -> Vec<MoveText> {
+        let undone = self.position.texts()[ply..].to_vec();
+        *self = self.until(ply);
+        undone
+    }
+
+    pub(super) fn forget_clock(&mut self) {
+        self.timings.iter_mut().for_each(|timing| timing.left = None);
+    }
+}

@@ -1,0 +1,139 @@
+//! A game between players: settings, move log, clock and offer. Pure: time and chance come in as arguments.
+
+mod clock;
+mod command;
+mod id;
+mod line;
+mod offer;
+mod refusal;
+mod settings;
+mod snapshot;
+mod state;
+mod time;
+mod undo;
+
+pub use clock::{Clock, Stopwatch, TimeControl};
+pub use command::{Command, Edit};
+pub use id::{GameId, InviteCode, PlayerId, SaveId, ShareKey};
+pub use line::{Line, Timing};
+pub use refusal::{Conflict, Refusal};
+pub use settings::{Mode, Seat, Seating, Settings, UndoPolicy};
+pub use snapshot::{Save, Snapshot};
+pub use state::{
+    FIRST_MOVE_ALLOWANCE, INVITATION_LIFETIME, Offer, OfferKind, Phase, Progress, Reading, State, Status,
+};
+pub use time::{Millis, Time};
+
+use crate::rules::{BySide, Ending, Outcome, Position};
+
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub state: State,
+    pub line: Line,
+}
+
+/// A game without its log, which can be shown without replaying anything.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub state: State,
+    pub start_fen: String,
+    pub ply: usize,
+    /// The last move alone, from the position before it.
+    pub tail: Line,
+}
+
+impl Game {
+    /// Opens a game from a snapshot. It is over if the snapshot says so, or if nobody could play on.
+    pub fn open(snapshot: Snapshot, title: Option<String>, now: Time, chance: &mut impl rand::Rng) -> Game {
+        let Snapshot { line, settings, time_left, outcome } = snapshot;
+        let online = settings.seating.mode() == Mode::Online;
+        let clock = settings.control.map(|control| {
+            // A side whose flag had fallen would lose again at once.
+            let kept = time_left.filter(|left| !left.0.contains(&Millis::ZERO));
+            Clock::open(line.ply(), kept.unwrap_or(BySide([control.initial; 2])))
+        });
+        let state = State {
+            id: GameId::random(chance),
+            version: 1,
+            title,
+            created_at: now,
+            updated_at: now,
+            settings,
+            phase: match outcome.or_else(|| line.position().standing()) {
+                Some(outcome) => Phase::Finished(outcome),
+                None if online => Phase::Waiting,
+                None => Phase::Playing,
+            },
+            offer: None,
+            undone: Vec::new(),
+            clock,
+            stopwatch: Stopwatch::start(now),
+            invite: online.then(|| InviteCode::random(chance)),
+            rematch: None,
+        };
+        Game { state, line }
+    }
+
+    pub fn position(&self) -> &Position {
+        self.line.position()
+    }
+
+    pub fn progress(&self) -> Progress {
+        Progress { ply: self.line.ply(), turn: self.position().turn() }
+    }
+
+    pub fn deadline(&self) -> Option<Time> {
+        self.state.deadline(self.progress())
+    }
+
+    pub fn awaits_computer(&self) -> bool {
+        self.state.phase == Phase::Playing
+            && self.state.settings.seating.computer() == Some(self.progress().turn)
+    }
+
+    /// Starts a waiting game, now that its second player has come.
+    pub fn begin(&mut self, now: Time) {
+        self.change_phase(Phase::Playing, now);
+        self.touch(now);
+    }
+
+    pub fn name_rematch(&mut self, rematch: GameId, now: Time) {
+        self.state.rematch = Some(rematch);
+        self.touch(now);
+    }
+
+    /// Ends the game if its deadline has passed, and says whether it did.
+    pub fn expire(&mut self, now: Time) -> bool {
+        let Some(deadline) = self.deadline().filter(|&deadline| deadline <= now) else { return false };
+        let flagged = self.state.reading(self.progress(), now).and_then(|reading| reading.running);
+        let outcome = match flagged {
+            Some(loser) if self.position().can_win(!loser) => Outcome::win(!loser, Ending::Timeout),
+            Some(_) => Outcome::draw(Ending::Timeout),
+            None => Outcome::draw(Ending::Aborted),
+        };
+        self.finish(outcome, deadline);
+        self.touch(now);
+        true
+    }
+
+    fn finish(&mut self, outcome: Outcome, now: Time) {
+        self.change_phase(Phase::Finished(outcome), now);
+        self.state.offer = None;
+    }
+
+    fn change_phase(&mut self, phase: Phase, now: Time) {
+        self.state.stopwatch = Stopwatch { banked: self.state.spent(now), since: now };
+        self.state.phase = phase;
+    }
+
+    fn touch(&mut self, now: Time) {
+        self.state.version += 1;
+        self.state.updated_at = now;
+    }
+}
+
+impl Summary {
+    pub fn progress(&self) -> Progress {
+        Progress { ply: self.ply, turn: self.tail.position().turn() }
+    }
+}

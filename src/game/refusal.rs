@@ -1,0 +1,34 @@
+//! Why a game refuses a command.
+
+use crate::rules::{Message, MoveError};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// The command is sound, but the game is not in a state to take it.
+    Conflict(Conflict, Message),
+    /// A game of this mode never takes the command.
+    Forbidden(Message),
+    Invalid {
+        field: &'static str,
+        message: Message,
+    },
+    Move(MoveError),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Conflict {
+    StaleVersion,
+    NotYourTurn,
+    NotStarted,
+    GameOver,
+    NothingToUndo,
+    UndoNotAllowed,
+    NoOffer,
+    SeatTaken,
+}
+
+impl Conflict {
+    pub fn because(self, message: Message) -> Refusal {
+        Refusal::Conflict(self, message)
+    }
+}

@@ -1,0 +1,72 @@
+//! A copy of a game at one ply. New games open from one, and a save (残局) is one with a name.
+
+use super::{Game, GameId, Line, Millis, Refusal, SaveId, Seating, Settings, Time};
+use crate::rules::{BySide, Outcome, Side, message};
+
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    pub line: Line,
+    pub settings: Settings,
+    /// Each side's time, under the settings' time control.
+    pub time_left: Option<BySide<Millis>>,
+    /// How the game ended, if it ended here.
+    pub outcome: Option<Outcome>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Save {
+    pub id: SaveId,
+    pub name: String,
+    pub note: Option<String>,
+    pub created_at: Time,
+    /// The game that it was copied from, which may have changed or gone since.
+    pub source: Option<GameId>,
+    pub snapshot: Snapshot,
+}
+
+impl Snapshot {
+    pub fn new(line: Line, outcome: Option<Outcome>) -> Snapshot {
+        Snapshot { line, settings: Settings::default(), time_left: None, outcome }
+    }
+
+    /// The snapshot as it was after `ply` moves; by default, all of them.
+    pub fn at(self, ply: Option<usize>) -> Result<Snapshot, Refusal> {
+        let played = self.line.ply();
+        let Some(ply) = ply.filter(|&ply| ply != played) else { return Ok(self) };
+        if ply > played {
+            let message = message!("`ply` must be from 0 to {played}.", "`ply` 应在 0 到 {played} 之间。");
+            return Err(Refusal::Invalid { field: "ply", message });
+        }
+        let line = self.line.until(ply);
+        let time_left = self.settings.control.map(|control| super::Clock::logged(control, &line).left);
+        Ok(Snapshot { line, settings: self.settings, time_left, outcome: None })
+    }
+
+    /// Takes other settings. Times that were kept under another time control mean nothing under the new one.
+    #[must_use]
+    pub fn with_settings(mut self, settings: Settings) -> Snapshot {
+        if settings.control != self.settings.control {
+            self.time_left = None;
+            self.line.forget_clock();
+        }
+        Snapshot { settings, ..self }
+    }
+}
+
+impl Game {
+    /// A copy to keep or to play on from. The opponent of an online game does not come with it.
+    pub fn snapshot(&self, now: Time) -> Snapshot {
+        let mut settings = self.state.settings;
+        if self.state.is_online() {
+            settings.seating = Seating::Hotseat;
+        }
+        let time_left = self.state.reading(self.progress(), now).map(|reading| reading.remaining);
+        Snapshot { line: self.line.clone(), settings, time_left, outcome: self.state.outcome().cloned() }
+    }
+
+    /// The same start and settings, for a creator who plays `side`.
+    pub fn restarted(&self, side: Side) -> Snapshot {
+        let seating = Seating::new(self.state.settings.seating.mode(), side);
+        Snapshot::new(self.line.until(0), None).with_settings(Settings { seating, ..self.state.settings })
+    }
+}

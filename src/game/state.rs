@@ -1,0 +1,146 @@
+//! Everything about a game but its moves, which is all that a list of games needs.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Clock, GameId, InviteCode, Millis, Seat, Seating, Settings, Stopwatch, Time};
+use crate::rules::{BySide, MoveText, Outcome, Side};
+
+pub const INVITATION_LIFETIME: Millis = Millis::days(7);
+
+/// An online game with a clock is aborted if its first move takes longer.
+pub const FIRST_MOVE_ALLOWANCE: Millis = Millis::minutes(10);
+
+/// `waiting` (for the second player), `playing`, `paused` or `finished`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Waiting,
+    Playing,
+    Paused,
+    Finished,
+}
+
+/// A status, with what belongs to it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    Waiting,
+    Playing,
+    Paused,
+    Finished(Outcome),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum OfferKind {
+    Draw,
+    Undo,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Offer {
+    pub kind: OfferKind,
+    pub by: Side,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct State {
+    pub id: GameId,
+    /// Rises with every change.
+    pub version: u64,
+    pub title: Option<String>,
+    pub created_at: Time,
+    pub updated_at: Time,
+    pub settings: Settings,
+    pub phase: Phase,
+    pub offer: Option<Offer>,
+    /// What the last undo took back, until the next move.
+    pub undone: Vec<MoveText>,
+    pub clock: Option<Clock>,
+    pub stopwatch: Stopwatch,
+    /// Kept after it is accepted, so that accepting can be repeated.
+    pub invite: Option<InviteCode>,
+    pub rematch: Option<GameId>,
+}
+
+/// How far the moves have come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    pub ply: usize,
+    pub turn: Side,
+}
+
+/// What the clocks show at one instant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reading {
+    pub remaining: BySide<Millis>,
+    pub running: Option<Side>,
+    /// How much longer the present move may take.
+    pub for_this_move: Millis,
+}
+
+impl State {
+    pub fn status(&self) -> Status {
+        match self.phase {
+            Phase::Waiting => Status::Waiting,
+            Phase::Playing => Status::Playing,
+            Phase::Paused => Status::Paused,
+            Phase::Finished(_) => Status::Finished,
+        }
+    }
+
+    pub fn outcome(&self) -> Option<&Outcome> {
+        match &self.phase {
+            Phase::Finished(outcome) => Some(outcome),
+            _ => None,
+        }
+    }
+
+    pub fn is_online(&self) -> bool {
+        matches!(self.settings.seating, Seating::Online { .. })
+    }
+
+    /// The one side that `seat` plays, unless it plays both.
+    pub fn side_of(&self, seat: Seat) -> Option<Side> {
+        match seat {
+            Seat::Side(side) => Some(side),
+            Seat::Owner => self.settings.seating.side(),
+        }
+    }
+
+    pub fn may_move(&self, seat: Seat, side: Side) -> bool {
+        self.side_of(seat).is_none_or(|own| own == side)
+    }
+
+    /// How long the side to move has been thinking.
+    pub fn spent(&self, now: Time) -> Millis {
+        let running =
+            if self.phase == Phase::Playing { now.since(self.stopwatch.since) } else { Millis::ZERO };
+        self.stopwatch.banked + running
+    }
+
+    pub fn reading(&self, Progress { ply, turn }: Progress, now: Time) -> Option<Reading> {
+        let (clock, control) = self.clock.zip(self.settings.control)?;
+        let allowance = clock.allowance(control, turn);
+        let charged = if clock.has_started(ply) { self.spent(now).min(allowance) } else { Millis::ZERO };
+        let mut remaining = clock.left;
+        remaining[turn] = remaining[turn] - charged;
+        let running = (clock.has_started(ply) && self.phase == Phase::Playing).then_some(turn);
+        Some(Reading { remaining, running, for_this_move: allowance - charged })
+    }
+
+    /// When the game ends if nobody acts.
+    pub fn deadline(&self, Progress { ply, turn }: Progress) -> Option<Time> {
+        let allowance = match self.phase {
+            Phase::Waiting => return Some(self.created_at + INVITATION_LIFETIME),
+            Phase::Paused | Phase::Finished(_) => return None,
+            Phase::Playing => match self.clock.zip(self.settings.control)? {
+                (clock, control) if clock.has_started(ply) => clock.allowance(control, turn),
+                _ if self.is_online() => FIRST_MOVE_ALLOWANCE,
+                _ => return None,
+            },
+        };
+        Some(self.stopwatch.since + (allowance - self.stopwatch.banked))
+    }
+}
