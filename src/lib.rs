@@ -2,4 +2,7 @@
 //!
 //! These items exist only for the binary, the tests and the tools. They are not a stable API.
 
+pub mod ai;
+pub mod game;
+pub mod picture;
 pub mod rules;

@@ -1,0 +1,39 @@
+//! Levels of play. Below the top they are node budgets, so that load does not change their strength.
+
+use super::score::Score;
+
+pub const MAX_LEVEL: u8 = 10;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Strength {
+    pub nodes: u64,
+    /// The largest error in judging a position.
+    pub noise: Score,
+}
+
+/// Levels 1 to 10.
+const STRENGTHS: [Strength; MAX_LEVEL as usize] = [
+    Strength { nodes: 1, noise: 400 },
+    Strength { nodes: 200, noise: 260 },
+    Strength { nodes: 500, noise: 170 },
+    Strength { nodes: 1_200, noise: 110 },
+    Strength { nodes: 3_000, noise: 70 },
+    Strength { nodes: 7_000, noise: 45 },
+    Strength { nodes: 16_000, noise: 25 },
+    Strength { nodes: 40_000, noise: 12 },
+    Strength { nodes: 100_000, noise: 0 },
+    Strength { nodes: u64::MAX, noise: 0 },
+];
+
+/// Even the top level misjudges this much in the first plies, so that its games differ.
+const OPENING_NOISE: Score = 16;
+const OPENING_PLIES: usize = 8;
+
+impl Strength {
+    /// `None` for level 0, which does not search.
+    pub fn of(level: u8, ply: usize) -> Option<Strength> {
+        let strength = STRENGTHS[usize::from(level.min(MAX_LEVEL).checked_sub(1)?)];
+        let least_noise = if ply < OPENING_PLIES { OPENING_NOISE } else { 0 };
+        Some(Strength { noise: strength.noise.max(least_noise), ..strength })
+    }
+}

@@ -1,0 +1,19 @@
+//! Misjudgement on purpose. It varies the openings, and gives weak levels errors of judgement, which look
+//! more human than random moves do.
+
+use super::score::Score;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Noise {
+    pub amplitude: Score,
+    pub seed: u64,
+}
+
+impl Noise {
+    /// The error in judging the position with this key: the same throughout one search.
+    #[inline]
+    pub fn at(self, key: u64) -> Score {
+        let mixed = (key ^ self.seed).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (Score::from((mixed >> 48) as i16) * self.amplitude) >> 15
+    }
+}

@@ -1,0 +1,118 @@
+//! Hands out moves best first. Each stage is generated only if the earlier ones caused no cut-off.
+
+use arrayvec::ArrayVec;
+
+use super::Searchable;
+use super::records::{Antecedents, Records};
+use crate::ai::score::Score;
+
+/// More than any position of any game has.
+const MOST_MOVES: usize = 400;
+const MOST_LOSING_CAPTURES: usize = 64;
+
+/// A killer, the move that last refuted a sibling of this position, goes before every other quiet move.
+const KILLER_MERIT: Score = 1 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Remembered,
+    ListCaptures,
+    WinningCaptures,
+    QuietMoves,
+    LosingCaptures,
+}
+
+pub struct Picker<B: Searchable> {
+    stage: Stage,
+    remembered: Option<B::Move>,
+    killer: Option<B::Move>,
+    antecedents: Antecedents,
+    wants_quiet_moves: bool,
+    wants_losing_captures: bool,
+    ranked: ArrayVec<(B::Move, Score), MOST_MOVES>,
+    losing_captures: ArrayVec<B::Move, MOST_LOSING_CAPTURES>,
+}
+
+impl<B: Searchable> Picker<B> {
+    #[inline]
+    pub fn all(remembered: Option<B::Move>, killer: Option<B::Move>, antecedents: Antecedents) -> Picker<B> {
+        Picker {
+            stage: Stage::Remembered,
+            remembered,
+            killer,
+            antecedents,
+            wants_quiet_moves: true,
+            wants_losing_captures: true,
+            ranked: ArrayVec::new(),
+            losing_captures: ArrayVec::new(),
+        }
+    }
+
+    pub fn skip_quiet_moves(&mut self) {
+        self.wants_quiet_moves = false;
+    }
+
+    pub fn skip_losing_captures(&mut self) {
+        self.wants_losing_captures = false;
+    }
+
+    #[inline]
+    pub fn next(&mut self, board: &B, records: &Records) -> Option<B::Move> {
+        loop {
+            match self.stage {
+                Stage::Remembered => {
+                    self.stage = Stage::ListCaptures;
+                    if self.remembered.is_some() {
+                        return self.remembered;
+                    }
+                }
+                Stage::ListCaptures => {
+                    // Slots rise with the worth of the piece, so the cheapest attacker of a victim goes first.
+                    let rank = |mv| board.gain(mv) * B::SLOTS as Score - board.slot(mv) as Score;
+                    board.captures(|mv| self.ranked.push((mv, rank(mv))));
+                    self.stage = Stage::WinningCaptures;
+                }
+                Stage::WinningCaptures => match self.take_best() {
+                    Some(mv) if board.exchange_nets(mv, 0) => return Some(mv),
+                    Some(mv) => {
+                        if self.losing_captures.try_push(mv).is_err() {
+                            return Some(mv);
+                        }
+                    }
+                    None => self.list_quiet_moves(board, records),
+                },
+                Stage::QuietMoves => match self.wants_quiet_moves.then(|| self.take_best()).flatten() {
+                    Some(mv) => return Some(mv),
+                    None => self.stage = Stage::LosingCaptures,
+                },
+                Stage::LosingCaptures if self.wants_losing_captures => return self.losing_captures.pop_at(0),
+                Stage::LosingCaptures => return None,
+            }
+        }
+    }
+
+    fn list_quiet_moves(&mut self, board: &B, records: &Records) {
+        self.stage = Stage::QuietMoves;
+        if self.wants_quiet_moves {
+            board.quiet_moves(|mv| {
+                let merit = if Some(mv) == self.killer {
+                    KILLER_MERIT
+                } else {
+                    records.merit(board, mv, self.antecedents)
+                };
+                self.ranked.push((mv, merit + board.promise(mv)));
+            });
+        }
+    }
+
+    #[inline]
+    fn take_best(&mut self) -> Option<B::Move> {
+        loop {
+            let (best, _) = self.ranked.iter().enumerate().max_by_key(|(_, (_, rank))| *rank)?;
+            let (mv, _) = self.ranked.swap_remove(best);
+            if Some(mv) != self.remembered {
+                return Some(mv);
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Plays out captures and answers to check, so that no position is evaluated in the middle of an exchange.
+
+use super::node::Window;
+use super::ordering::Picker;
+use super::{MAX_PLY, Search, Searchable};
+use crate::ai::score::{DECISIVE, DRAW, FOUL, INFINITE, Score, mated_at};
+use crate::ai::table::{Bound, Entry};
+
+/// A capture is skipped if it leaves the score this far short even when it wins its victim for nothing.
+const DELTA_MARGIN: Score = 180;
+
+impl<B: Searchable> Search<'_, '_, B> {
+    pub(super) fn quiesce(&mut self, board: &B, mut window: Window, ply: usize) -> Score {
+        self.frames[ply].line.clear();
+        if self.budget.spend() {
+            return DRAW;
+        }
+        if let Some(score) = self.path.ending(board) {
+            return score;
+        }
+        if ply >= MAX_PLY {
+            return self.evaluate(board);
+        }
+        let entry = self.memory.table.probe(board.key(), ply);
+        let is_probe = window.beta == window.alpha + 1;
+        if let Some(entry) = entry.filter(|entry| is_probe && entry.settles(window.alpha, window.beta)) {
+            return entry.score;
+        }
+
+        let (in_check, first_alpha) = (self.frames[ply].in_check, window.alpha);
+        let eval =
+            if in_check { -INFINITE } else { entry.map_or_else(|| self.evaluate(board), |entry| entry.eval) };
+        let (mut best, mut best_move) = (eval.max(mated_at(ply)), None);
+        if best >= window.beta {
+            return best;
+        }
+        window.alpha = window.alpha.max(best);
+
+        let mut picker = Picker::all(None, None, self.antecedents(ply));
+        loop {
+            if best > -DECISIVE {
+                picker.skip_quiet_moves();
+                picker.skip_losing_captures();
+            }
+            let Some(mv) = picker.next(board, &self.memory.records) else { break };
+            let next = board.after(mv);
+            let gives_check = next.in_check();
+            let hope = eval + board.gain(mv) + DELTA_MARGIN;
+            if !in_check && !gives_check && hope <= window.alpha {
+                best = best.max(hope);
+                continue;
+            }
+            self.enter(board, mv, ply, gives_check);
+            let score = -self.quiesce(&next, window.flipped(), ply + 1);
+            self.path.pop();
+            best = best.max(score);
+            if score > window.alpha {
+                (window.alpha, best_move) = (score, Some(mv));
+                self.extend_line(ply, mv);
+            }
+            if score >= window.beta {
+                break;
+            }
+        }
+        if !self.budget.is_spent() && best.abs() != FOUL {
+            let (packed_move, bound) =
+                (best_move.map_or(0, B::pack), Bound::of(best, first_alpha, window.beta));
+            self.memory.table.store(
+                board.key(),
+                ply,
+                Entry { packed_move, score: best, eval, depth: 0, bound },
+            );
+        }
+        best
+    }
+}

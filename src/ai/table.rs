@@ -1,0 +1,104 @@
+//! The transposition table: what earlier visits to a position found.
+
+use super::score::{Score, is_mate};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    Exact,
+    AtLeast,
+    AtMost,
+}
+
+impl Bound {
+    pub fn of(score: Score, alpha: Score, beta: Score) -> Bound {
+        match score {
+            _ if score >= beta => Bound::AtLeast,
+            _ if score <= alpha => Bound::AtMost,
+            _ => Bound::Exact,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    /// The best move, packed by its game, which never packs a move as zero.
+    pub packed_move: u16,
+    pub score: Score,
+    pub eval: Score,
+    pub depth: i32,
+    pub bound: Bound,
+}
+
+impl Entry {
+    /// Whether the stored score puts the position outside the window, or is exact.
+    pub fn settles(&self, alpha: Score, beta: Score) -> bool {
+        match self.bound {
+            Bound::Exact => true,
+            Bound::AtLeast => self.score >= beta,
+            Bound::AtMost => self.score <= alpha,
+        }
+    }
+}
+
+/// Check, move, score, evaluation, and depth with bound and age. Plain integers let the system hand out
+/// zeroed pages as they are first touched, so a short search does not pay for a large table.
+type Slot = (u32, u16, i16, i16, u8, u8);
+
+const BOUNDS: [Option<Bound>; 4] = [None, Some(Bound::Exact), Some(Bound::AtLeast), Some(Bound::AtMost)];
+const AGE_STEP: u8 = BOUNDS.len() as u8;
+
+/// A result replaces one of the same search that is at most this much deeper.
+const REPLACEMENT_SLACK: i32 = 3;
+
+pub struct Table {
+    slots: Vec<Slot>,
+    age: u8,
+}
+
+impl Table {
+    /// 24 MiB.
+    const MOST_SLOTS: u64 = 1 << 21;
+    const FEWEST_SLOTS: u64 = 1 << 10;
+
+    pub fn for_nodes(nodes: u64) -> Table {
+        let slots = nodes.clamp(Table::FEWEST_SLOTS, Table::MOST_SLOTS).next_power_of_two();
+        Table { slots: vec![Slot::default(); slots as usize], age: 0 }
+    }
+
+    /// Marks what is stored as left over from an earlier search.
+    pub fn age(&mut self) {
+        self.age = self.age.wrapping_add(AGE_STEP);
+    }
+
+    #[inline]
+    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+        let (check, packed_move, score, eval, depth, flags) = self.slots[self.index(key)];
+        let bound = BOUNDS[usize::from(flags % AGE_STEP)].filter(|_| check == (key >> 32) as u32)?;
+        let score = shift_mate(score.into(), -(ply as Score));
+        Some(Entry { packed_move, score, eval: eval.into(), depth: depth.into(), bound })
+    }
+
+    #[inline]
+    pub fn store(&mut self, key: u64, ply: usize, entry: Entry) {
+        let (index, check) = (self.index(key), (key >> 32) as u32);
+        let (old_check, old_move, _, _, old_depth, old_flags) = self.slots[index];
+        let is_fresh = old_flags - old_flags % AGE_STEP == self.age;
+        if is_fresh && entry.bound != Bound::Exact && entry.depth + REPLACEMENT_SLACK < old_depth.into() {
+            return;
+        }
+        let packed_move =
+            if entry.packed_move == 0 && old_check == check { old_move } else { entry.packed_move };
+        let score = shift_mate(entry.score, ply as Score) as i16;
+        let flags = self.age + entry.bound as u8 + 1;
+        self.slots[index] = (check, packed_move, score, entry.eval as i16, entry.depth as u8, flags);
+    }
+
+    fn index(&self, key: u64) -> usize {
+        key as usize & (self.slots.len() - 1)
+    }
+}
+
+/// Mates are stored as distances from their position, and searched as distances from the root.
+fn shift_mate(score: Score, plies: Score) -> Score {
+    if is_mate(score) { score + score.signum() * plies } else { score }
+}

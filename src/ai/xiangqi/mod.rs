@@ -1,0 +1,76 @@
+//! Xiangqi for the search.
+
+mod evaluation;
+mod exchange;
+
+use self::exchange::worth;
+use super::score::Score;
+use super::search::Searchable;
+use crate::rules::Board as _;
+use crate::rules::xiangqi::{Board, Kind, Move, Points, Square};
+
+impl Searchable for Board {
+    const SLOTS: usize = 2 * Kind::ALL.len() * Square::COUNT;
+    const STALEMATE_LOSES: bool = true;
+
+    #[inline]
+    fn captures(&self, visit: impl FnMut(Move)) {
+        visit_moves(self, self.side(!self.turn()), visit);
+    }
+
+    #[inline]
+    fn quiet_moves(&self, visit: impl FnMut(Move)) {
+        visit_moves(self, !self.occupied(), visit);
+    }
+
+    fn pack(mv: Move) -> u16 {
+        (mv.from.index() * Square::COUNT + mv.to.index()) as u16
+    }
+
+    fn unpack(&self, packed: u16) -> Option<Move> {
+        let square = |index| Square::from_index(index % Square::COUNT);
+        let mv = Move { from: square(usize::from(packed) / Square::COUNT), to: square(packed.into()) };
+        let piece = self.piece_at(mv.from).filter(|piece| piece.side == self.turn())?;
+        let targets = self.reach(piece, mv.from) & !self.side(piece.side);
+        (targets.has(mv.to) && !self.exposed_by(mv).exist()).then_some(mv)
+    }
+
+    #[inline]
+    fn slot(&self, mv: Move) -> usize {
+        let kind = self.kind_at(mv.from).map_or(0, |kind| kind as usize);
+        (kind * 2 + self.turn() as usize) * Square::COUNT + mv.to.index()
+    }
+
+    #[inline]
+    fn gain(&self, mv: Move) -> Score {
+        self.kind_at(mv.to).map_or(0, worth)
+    }
+
+    fn exchange_nets(&self, mv: Move, threshold: Score) -> bool {
+        exchange::nets(self, mv, threshold)
+    }
+
+    fn after_pass(&self) -> Option<Board> {
+        let officers = self.side(self.turn()) & self.attacking_pieces() & !self.kind(Kind::Soldier);
+        let mut next = *self;
+        next.pass();
+        officers.exist().then_some(next)
+    }
+
+    fn evaluate(&self) -> Score {
+        evaluation::evaluate(self)
+    }
+
+    fn reversible_plies(&self) -> usize {
+        self.quiet_plies().into()
+    }
+
+    fn is_dead(&self) -> bool {
+        !self.attacking_pieces().exist()
+    }
+}
+
+#[inline]
+fn visit_moves(board: &Board, wanted: Points, mut visit: impl FnMut(Move)) {
+    board.generate(wanted, |from, targets| targets.for_each(|to| visit(Move { from, to })));
+}

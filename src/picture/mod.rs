@@ -1,0 +1,5 @@
+//! Boards for people to look at. Pure.
+
+mod text;
+
+pub use text::text;
