@@ -6,3 +6,5 @@ pub mod ai;
 pub mod game;
 pub mod picture;
 pub mod rules;
+pub mod service;
+pub mod store;

@@ -18,7 +18,7 @@ pub struct Limits {
 impl Limits {
     pub const MAX_DEPTH: u8 = 64;
 
-    pub fn within(time: Duration) -> Limits {
+    pub const fn within(time: Duration) -> Limits {
         Limits { time, nodes: u64::MAX, depth: Limits::MAX_DEPTH, lines: 1 }
     }
 }

@@ -1,0 +1,28 @@
+//! Caps on what one player, or everyone together, can make the server hold.
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Games and saves, finished or not.
+    pub stored_per_player: i64,
+    /// Event streams and long polls.
+    pub streams_per_player: usize,
+    pub streams_per_share_key: usize,
+    pub streams: usize,
+    /// Running or waiting.
+    pub searches_per_player: usize,
+    /// For each priority of the CPU pool.
+    pub queued_jobs: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits {
+            stored_per_player: 250_000,
+            streams_per_player: 100,
+            streams_per_share_key: 1_000,
+            streams: 20_000,
+            searches_per_player: 16,
+            queued_jobs: 128,
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Use cases: who may, load, decide, commit, wake. No game is kept in memory between requests.
+
+mod call;
+mod commands;
+mod computer;
+mod error;
+mod follow;
+mod games;
+mod hub;
+mod limits;
+mod online;
+mod origin;
+mod players;
+mod pool;
+mod saves;
+mod scheduler;
+mod tally;
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub use call::{Call, Caller, Viewer};
+pub use commands::Order;
+pub use error::{Error, Result};
+pub use follow::Follower;
+pub use games::NewGame;
+pub use limits::Limits;
+pub use online::Invitation;
+pub use origin::{Choices, Described, Origin, SideChoice};
+pub use players::{Token, digest};
+pub use saves::{NewSave, SaveEdit};
+use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
+
+use self::hub::{Hub, Topic};
+use self::pool::Pool;
+use self::scheduler::Duty;
+use self::tally::Tally;
+use crate::game::Time;
+pub use crate::store::{
+    Cursor, GameFilter, IdempotencyKey, KEY_LIFETIME, Page, PageRequest, Player, SaveFilter, Seated,
+};
+use crate::store::{Notice, OpenError, Store, StoreError, Write};
+
+/// Tells the time. Tests put their own in the place of [`system_clock`].
+pub type WallClock = Arc<dyn Fn() -> Time + Send + Sync>;
+
+pub fn system_clock() -> WallClock {
+    Arc::new(|| Time(jiff::Timestamp::now().as_millisecond()))
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    #[error(transparent)]
+    Open(#[from] OpenError),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+pub struct Service {
+    store: Store,
+    hub: Arc<Hub>,
+    pool: Pool,
+    clock: WallClock,
+    limits: Limits,
+    streams: Tally,
+    searches: Tally,
+    stopping: CancellationToken,
+}
+
+impl Service {
+    /// Opens the database, gives running clocks back the time that no server ran, and starts the scheduler.
+    pub async fn start(
+        database: &Path,
+        limits: Limits,
+        clock: WallClock,
+    ) -> std::result::Result<Arc<Service>, StartError> {
+        let hub = Arc::<Hub>::default();
+        let (duties, queue) = mpsc::unbounded_channel();
+        let store = Store::open(database, announcer(hub.clone(), duties.clone(), clock.clone())).await?;
+        store.commit(Write::default().refund_downtime(clock())).await?;
+
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let service = Arc::new(Service {
+            store,
+            hub,
+            pool: Pool::new(cores, limits.queued_jobs),
+            clock,
+            limits,
+            streams: Tally::default(),
+            searches: Tally::default(),
+            stopping: CancellationToken::new(),
+        });
+        tokio::spawn(scheduler::run(service.clone(), duties, queue));
+        Ok(service)
+    }
+
+    pub fn now(&self) -> Time {
+        (self.clock)()
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// Ends streams, waits and searches. Requests under way can still commit.
+    pub fn stop(&self) {
+        self.stopping.cancel();
+    }
+
+    pub async fn close(&self) {
+        self.stop();
+        if let Err(error) = self.store.commit(Write::default().heartbeat(self.now())).await {
+            tracing::warn!(%error, "the last heartbeat was not stored");
+        }
+        self.store.close().await;
+    }
+}
+
+fn announcer(hub: Arc<Hub>, duties: mpsc::UnboundedSender<Duty>, clock: WallClock) -> impl Fn(Notice) {
+    move |notice| {
+        Duty::announced_by(&notice, clock()).for_each(|duty| _ = duties.send(duty));
+        hub.publish(&match notice {
+            Notice::Game { id, .. } => Topic::Game(id),
+            Notice::Player(id) => Topic::Player(id),
+        });
+    }
+}
+
+/// What our locks guard is whole after every statement, so a panic elsewhere leaves it usable.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,102 @@
+//! Where a new game or a save comes from, and the settings that it takes.
+
+use rand::RngExt;
+
+use super::{Result, Service};
+use crate::game::{
+    GameId, Line, Millis, Mode, PlayerId, Refusal, SaveId, Seating, Settings, Snapshot, TimeControl,
+    UndoPolicy,
+};
+use crate::rules::{Color, Message, Outcome, Position, Setup, SetupError, Side, Variant, message};
+
+/// A position as a caller describes it.
+#[derive(Clone, Debug, Default)]
+pub struct Described {
+    pub variant: Variant,
+    pub size: Option<usize>,
+    pub fen: Option<String>,
+    pub moves: Vec<String>,
+}
+
+impl Described {
+    /// The position, and the ending that its last move brought.
+    pub fn judge(&self) -> std::result::Result<(Position, Option<Outcome>), SetupError> {
+        Position::judge(
+            Setup { variant: self.variant, size: self.size, fen: self.fen.as_deref() },
+            &self.moves,
+        )
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Origin {
+    Described(Described),
+    Game { id: GameId, ply: Option<usize> },
+    Save { id: SaveId, ply: Option<usize> },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SideChoice {
+    Color(Color),
+    Random,
+}
+
+impl SideChoice {
+    pub(super) fn resolve(self, variant: Variant) -> std::result::Result<Side, Refusal> {
+        match self {
+            SideChoice::Random => Ok(if rand::rng().random() { Side::First } else { Side::Second }),
+            SideChoice::Color(color) => variant.side(color).ok_or_else(|| {
+                let ([first, second], Message { en, zh }) =
+                    (variant.colors().0.map(|color| color.name().en), variant.name());
+                let message = message!(
+                    "{en} has the sides `{first}` and `{second}`.",
+                    "{zh}的两方是 `{first}` 和 `{second}`。"
+                );
+                Refusal::Invalid { field: "side", message }
+            }),
+        }
+    }
+}
+
+/// The settings that a caller names. `None` keeps the origin's, and `Some(None)` takes it away.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Choices {
+    pub mode: Option<Mode>,
+    pub side: Option<SideChoice>,
+    pub level: Option<u8>,
+    pub think: Option<Option<Millis>>,
+    pub seed: Option<Option<u64>>,
+    pub undo: Option<UndoPolicy>,
+    pub control: Option<Option<TimeControl>>,
+}
+
+impl Choices {
+    pub(super) fn over(self, snapshot: Snapshot) -> Result<Snapshot> {
+        let (old, position) = (snapshot.settings, snapshot.line.position());
+        let side = self.side.map(|side| side.resolve(position.variant())).transpose()?;
+        let side = side.or(old.seating.side()).unwrap_or(position.turn());
+        Ok(snapshot.with_settings(Settings {
+            seating: Seating::new(self.mode.unwrap_or(old.seating.mode()), side),
+            level: self.level.unwrap_or(old.level),
+            think: self.think.unwrap_or(old.think),
+            seed: self.seed.unwrap_or(old.seed),
+            undo: self.undo.unwrap_or(old.undo),
+            control: self.control.unwrap_or(old.control),
+        }))
+    }
+}
+
+impl Service {
+    pub(super) async fn snapshot(&self, player: &PlayerId, origin: &Origin) -> Result<Snapshot> {
+        Ok(match origin {
+            Origin::Described(described) => {
+                let (position, outcome) = described.judge()?;
+                Snapshot::new(Line::untimed(position), outcome)
+            }
+            Origin::Game { id, ply } => {
+                self.own_game(player, id).await?.game.snapshot(self.now()).at(*ply)?
+            }
+            Origin::Save { id, ply } => self.save(player, id).await?.snapshot.at(*ply)?,
+        })
+    }
+}

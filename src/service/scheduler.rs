@@ -1,0 +1,139 @@
+//! Turns deadlines and the computer's turns into ordinary commands.
+//!
+//! A commit's notice starts a duty at once. A regular sweep of the store finds whatever no notice announced:
+//! after a restart, after a failure, or when a deadline draws near.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::mpsc;
+use tokio::task::JoinSet;
+use tokio::time::{MissedTickBehavior, interval, sleep};
+
+use super::error::until_settled;
+use super::{Error, Result, Service};
+use crate::game::{GameId, Millis, Time};
+use crate::store::{Access, Notice, Write};
+
+const SWEEP_INTERVAL: Duration = Duration::from_millis(500);
+
+/// A deadline gets a timer of its own once it is this near.
+const LOOKAHEAD: Millis = Millis::seconds(2);
+
+const KEY_PURGE_INTERVAL: Duration = Duration::from_secs(60);
+
+/// How long a failed duty rests before a sweep may start it again.
+const REST_AFTER_FAILURE: Duration = Duration::from_secs(1);
+const REST_AFTER_DAMAGE: Duration = Duration::from_secs(600);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Duty {
+    Reply(GameId),
+    Expire(GameId, Time),
+}
+
+impl Duty {
+    pub fn announced_by(notice: &Notice, now: Time) -> impl Iterator<Item = Duty> + use<> {
+        let duties = match notice {
+            Notice::Game { id, deadline, awaits_computer } => [
+                awaits_computer.then(|| Duty::Reply(id.clone())),
+                deadline.filter(|&at| at <= now + LOOKAHEAD).map(|at| Duty::Expire(id.clone(), at)),
+            ],
+            Notice::Player(_) => [None, None],
+        };
+        duties.into_iter().flatten()
+    }
+}
+
+pub async fn run(
+    service: Arc<Service>,
+    duties: mpsc::UnboundedSender<Duty>,
+    queue: mpsc::UnboundedReceiver<Duty>,
+) {
+    let sweep = every(SWEEP_INTERVAL, || service.sweep(&duties));
+    let beat = every(SWEEP_INTERVAL, || service.upkeep(Write::default().heartbeat(service.now())));
+    let purge = every(KEY_PURGE_INTERVAL, || service.upkeep(Write::default().forget_old_keys(service.now())));
+    let work = async { tokio::join!(dispatch(&service, queue), sweep, beat, purge) };
+    service.stopping.run_until_cancelled(work).await;
+}
+
+async fn every<F: Future<Output = Result<()>>>(period: Duration, chore: impl Fn() -> F) {
+    let mut ticks = interval(period);
+    ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    loop {
+        ticks.tick().await;
+        if let Err(error) = chore().await {
+            tracing::warn!(?error, "upkeep failed and will be tried again");
+        }
+    }
+}
+
+/// Runs each duty once at a time. One that is asked for while it runs goes again, since it may have looked
+/// at its game just before the change.
+async fn dispatch(service: &Arc<Service>, mut queue: mpsc::UnboundedReceiver<Duty>) {
+    let mut tasks = JoinSet::new();
+    let mut duty_of_task = HashMap::new();
+    let mut asked_again = HashMap::new();
+    loop {
+        let duty = tokio::select! {
+            Some(duty) = queue.recv() => duty,
+            Some(ended) = tasks.join_next_with_id() => {
+                let task = ended.map_or_else(|panic| panic.id(), |(task, ())| task);
+                match duty_of_task.remove(&task) {
+                    Some(duty) if asked_again.remove(&duty) == Some(true) => duty,
+                    _ => continue,
+                }
+            }
+            else => return,
+        };
+        if !*asked_again.entry(duty.clone()).and_modify(|again| *again = true).or_insert(false) {
+            duty_of_task.insert(tasks.spawn(service.clone().perform(duty.clone())).id(), duty);
+        }
+    }
+}
+
+impl Service {
+    async fn sweep(&self, duties: &mpsc::UnboundedSender<Duty>) -> Result<()> {
+        let deadlines = self.store.deadlines_before(self.now() + LOOKAHEAD).await?;
+        let replies = self.store.games_awaiting_computer().await?.into_iter().map(Duty::Reply);
+        deadlines
+            .into_iter()
+            .map(|(id, at)| Duty::Expire(id, at))
+            .chain(replies)
+            .for_each(|duty| _ = duties.send(duty));
+        Ok(())
+    }
+
+    async fn upkeep(&self, write: Write) -> Result<()> {
+        Ok(self.store.commit(write).await?)
+    }
+
+    async fn perform(self: Arc<Service>, duty: Duty) {
+        let result = match &duty {
+            Duty::Reply(id) => self.reply(id).await,
+            Duty::Expire(id, at) => {
+                // No longer than a sweep, so that a system clock that jumps is followed.
+                sleep(SWEEP_INTERVAL.min((at.since(self.now()) + Millis(1)).into())).await;
+                until_settled(|| self.expire(id, *at)).await
+            }
+        };
+        if let Err(error) = result {
+            tracing::error!(?duty, ?error, "a duty failed and will be tried again");
+            sleep(if matches!(error, Error::Damaged(_)) { REST_AFTER_DAMAGE } else { REST_AFTER_FAILURE })
+                .await;
+        }
+    }
+
+    async fn expire(&self, id: &GameId, deadline: Time) -> Result<()> {
+        if self.now() >= deadline
+            && let Some(mut game) = self.store.game(id, Access::Server).await?.map(|seated| seated.game)
+        {
+            let read_version = game.state.version;
+            if game.expire(self.now()) {
+                self.store.commit(Write::default().update_game(&game, read_version)).await?;
+            }
+        }
+        Ok(())
+    }
+}
