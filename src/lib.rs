@@ -3,7 +3,9 @@
 //! These items exist only for the binary, the tests and the tools. They are not a stable API.
 
 pub mod ai;
+pub mod cli;
 pub mod game;
+pub mod http;
 pub mod picture;
 pub mod rules;
 pub mod service;

@@ -65,7 +65,7 @@ impl Seating {
 }
 
 /// A player's place at a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Seat {
     /// The one player of a game that is not online, who moves every side that the computer does not.
     Owner,

@@ -111,6 +111,21 @@ pub enum MoveError {
 }
 
 impl MoveError {
+    pub fn message(&self) -> Message {
+        match self {
+            MoveError::Unreadable(message) | MoveError::Illegal(IllegalMove { message, .. }) => {
+                message.clone()
+            }
+            MoveError::Ambiguous(candidates) => {
+                let list = candidates.iter().map(|one| one.text.as_str()).collect::<Vec<_>>().join(", ");
+                message!(
+                    "More than one move fits: {list}. Name one of them.",
+                    "这个着法有歧义，请从中指明一个：{list}。"
+                )
+            }
+        }
+    }
+
     pub(super) fn unreadable(text: &str, examples: &str) -> MoveError {
         let text = excerpt(text);
         MoveError::Unreadable(message!(
@@ -202,6 +217,20 @@ pub enum SetupError {
         ply: usize,
         error: MoveError,
     },
+}
+
+impl SetupError {
+    pub fn message(&self) -> Message {
+        match self {
+            SetupError::Size(message) | SetupError::Position(InvalidPosition { message, .. }) => {
+                message.clone()
+            }
+            SetupError::Move { ply, error } => {
+                let Message { en, zh } = error.message();
+                message!("Ply {ply}: {en}", "第 {ply} 步：{zh}")
+            }
+        }
+    }
 }
 
 impl From<InvalidPosition> for SetupError {

@@ -1,0 +1,72 @@
+//! The command line: flags and subcommands.
+
+mod health;
+mod serve;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::anyhow;
+use clap::{Parser, Subcommand};
+
+use crate::rules::{Position, Setup, Variant};
+
+/// A game server that referees, stores and replays xiangqi, gomoku and chess. With no command, it serves.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Flags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the API
+    Serve(serve::Flags),
+    /// Count the lines of legal moves of a given length, to check or time a move generator
+    Perft {
+        variant: Variant,
+        #[arg(value_parser = clap::value_parser!(u8).range(..=20))]
+        depth: u8,
+        /// The position to start from
+        #[arg(long, env = "QIJU_FEN")]
+        fen: Option<String>,
+    },
+    /// Print the OpenAPI document
+    Openapi,
+    /// Succeed if the server at --listen answers, for a container's health check
+    Health(serve::Listen),
+}
+
+pub fn run() -> ExitCode {
+    let Arguments { command, serve } = Arguments::parse();
+    let result = match command.unwrap_or(Command::Serve(serve)) {
+        Command::Serve(flags) => serve::run(flags),
+        Command::Perft { variant, depth, fen } => perft(variant, depth, fen.as_deref()),
+        Command::Openapi => print(&crate::http::openapi_text()),
+        Command::Health(listen) => health::check(&listen.listen),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("qiju: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn perft(variant: Variant, depth: u8, fen: Option<&str>) -> anyhow::Result<()> {
+    let position =
+        Position::new(Setup { variant, size: None, fen }).map_err(|error| anyhow!(error.message().en))?;
+    print(&format!("{}\n", position.perft(depth)))
+}
+
+/// Unlike `print!`, does not panic when the reader has closed the pipe.
+fn print(text: &str) -> anyhow::Result<()> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,172 @@
+//! `qiju serve`.
+
+use std::io::IsTerminal;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+
+use anyhow::{Context, anyhow};
+use clap::Args;
+use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
+use ipnet::IpNet;
+use tracing_subscriber::EnvFilter;
+
+use crate::http::{self, Policy, Tokenless};
+use crate::service::{Limits, Service, system_clock};
+
+/// Connections that may wait to be accepted, as when every client returns at once after a restart.
+const BACKLOG: u32 = 4_096;
+
+#[derive(Args)]
+pub struct Listen {
+    /// The address and port to serve on
+    #[arg(long, env = "QIJU_LISTEN", default_value = "127.0.0.1:8080", value_name = "ADDRESS")]
+    pub listen: String,
+}
+
+#[derive(Args)]
+pub struct Flags {
+    #[command(flatten)]
+    listen: Listen,
+    /// The SQLite file, which is created if it is missing
+    #[arg(long, env = "QIJU_DATABASE", default_value = "qiju.db", value_name = "FILE")]
+    database: PathBuf,
+    /// Requests a second for each player, and for each address without a token; 0 turns the limit off
+    #[arg(long, env = "QIJU_RATE_LIMIT", default_value_t = 100, value_name = "COUNT", value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    rate_limit: u32,
+    /// Treat every caller without a token as the player `local`; for trusted networks only
+    #[arg(long, env = "QIJU_OPEN", value_parser = BoolishValueParser::new())]
+    open: bool,
+    /// Ask even callers on this machine for a token; needed behind any proxy or tunnel
+    #[arg(long, env = "QIJU_NO_LOCAL", value_parser = BoolishValueParser::new())]
+    no_local: bool,
+    /// An address or network whose X-Forwarded-For is believed; implies --no-local
+    #[arg(long, env = "QIJU_TRUSTED_PROXY", value_delimiter = ',', value_name = "NETWORK", value_parser = network)]
+    trusted_proxy: Vec<IpNet>,
+    /// A secret that new players must bring; implies --no-local
+    #[arg(long, env = "QIJU_SIGNUP_KEY", hide_env_values = true, value_name = "KEY", value_parser = NonEmptyStringValueParser::new())]
+    signup_key: Option<String>,
+    /// A site whose pages may call the API with a token, such as https://example.org, or * for any
+    #[arg(long, env = "QIJU_CORS_ORIGIN", value_delimiter = ',', value_name = "ORIGIN", value_parser = origin)]
+    cors_origin: Vec<String>,
+    /// What to log; `qiju=debug` adds a line for each request
+    #[arg(long, env = "QIJU_LOG", default_value = "warn,qiju=info", value_name = "FILTER")]
+    log: String,
+}
+
+fn network(text: &str) -> Result<IpNet, &'static str> {
+    text.parse()
+        .or_else(|_| text.parse::<IpAddr>().map(IpNet::from))
+        .map_err(|_| "write it like 10.0.0.1 or 10.0.0.0/8")
+}
+
+fn origin(text: &str) -> Result<String, &'static str> {
+    let origin = text.trim().trim_end_matches('/').to_ascii_lowercase();
+    let is_bare = origin.split_once("://").is_some_and(|(_, host)| !host.is_empty() && !host.contains('/'));
+    if is_bare || origin == "*" { Ok(origin) } else { Err("write it like https://example.org, with no path") }
+}
+
+impl Flags {
+    fn policy(&self) -> anyhow::Result<Policy> {
+        let is_closed = self.no_local || self.signup_key.is_some() || !self.trusted_proxy.is_empty();
+        let tokenless = match (self.open, is_closed) {
+            (true, true) => {
+                return Err(anyhow!("--open contradicts --no-local, --trusted-proxy and --signup-key"));
+            }
+            (true, false) => Tokenless::Anyone,
+            (false, true) => Tokenless::Nobody,
+            (false, false) => Tokenless::ThisMachine,
+        };
+        Ok(Policy {
+            tokenless,
+            rate_limit: self.rate_limit,
+            trusted_proxies: self.trusted_proxy.clone(),
+            signup_key: self.signup_key.clone(),
+            cors_origins: self.cors_origin.clone(),
+        })
+    }
+}
+
+#[tokio::main(flavor = "current_thread")]
+pub async fn run(flags: Flags) -> anyhow::Result<()> {
+    let filter = EnvFilter::try_new(&flags.log).map_err(|error| anyhow!("--log: {error}"))?;
+    tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(std::io::stderr)
+        .with_ansi(std::io::stderr().is_terminal())
+        .init();
+    let policy = flags.policy()?;
+    // Every stream holds a file descriptor, and the usual soft limit is only 1,024.
+    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
+        tracing::warn!(%error, "the limit on open files stays as it was");
+    }
+
+    // The port comes first, so that a second server started by mistake never touches the database.
+    let Listen { listen } = &flags.listen;
+    let listener = bind(listen)
+        .with_context(|| format!("cannot listen on {listen} (--listen picks another address)"))?;
+    let address = listener.local_addr()?;
+    let service = Service::start(&flags.database, Limits::default(), system_clock()).await;
+    let service =
+        service.with_context(|| format!("cannot open the database {}", flags.database.display()))?;
+
+    let greeting = greeting(address, policy.tokenless);
+    let server = http::serve(listener, service.clone(), policy, stop_signal()?)?;
+    super::print(&greeting)?;
+    server.await?;
+    service.close().await;
+    tracing::info!("stopped");
+    Ok(())
+}
+
+fn bind(listen: &str) -> anyhow::Result<std::net::TcpListener> {
+    let address = listen.to_socket_addrs()?.next().context("it names no host")?;
+    let socket =
+        if address.is_ipv4() { tokio::net::TcpSocket::new_v4() } else { tokio::net::TcpSocket::new_v6() }?;
+    // On Windows this option would let two servers share the port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    Ok(socket.listen(BACKLOG)?.into_std()?)
+}
+
+/// Where a program on this machine finds a server that listens on `address`.
+pub fn reachable(mut address: SocketAddr) -> SocketAddr {
+    if address.ip().is_unspecified() {
+        address.set_ip(if address.is_ipv4() {
+            Ipv4Addr::LOCALHOST.into()
+        } else {
+            Ipv6Addr::LOCALHOST.into()
+        });
+    }
+    address
+}
+
+fn greeting(address: SocketAddr, tokenless: Tokenless) -> String {
+    let url = format!("http://{}", reachable(address));
+    let first_call = if tokenless == Tokenless::Nobody
+        || tokenless == Tokenless::ThisMachine && !reachable(address).ip().is_loopback()
+    {
+        format!("curl -X POST {url}/v1/players")
+    } else {
+        format!(
+            r#"curl {url}/v1/games -H 'Accept: text/plain' -d '{{"mode": "ai", "moves": ["炮二平五"], "side": "red"}}'"#
+        )
+    };
+    format!("qiju is listening on http://{address}\nThe API is described at {url}/docs\nTry: {first_call}\n")
+}
+
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { _ = tokio::signal::ctrl_c().await })
+}

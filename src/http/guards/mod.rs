@@ -1,0 +1,20 @@
+//! Who may call, and how often.
+
+mod identity;
+mod rate;
+
+pub use identity::{Tokenless, bearer_token, identify};
+use ipnet::IpNet;
+pub use rate::{RateLimits, limit_by_address};
+
+/// What the operator chose about access.
+#[derive(Clone, Debug, Default)]
+pub struct Policy {
+    pub tokenless: Tokenless,
+    /// Requests a second for each player, and for each address that brings no token. Zero means no limit.
+    pub rate_limit: u32,
+    pub trusted_proxies: Vec<IpNet>,
+    /// Needed to create a player, if set.
+    pub signup_key: Option<String>,
+    pub cors_origins: Vec<String>,
+}

@@ -1,0 +1,103 @@
+//! The JSON API: reads requests, calls the service, and writes answers. It holds no rules and no SQL.
+
+mod document;
+mod finish;
+mod guards;
+mod problem;
+mod request;
+mod routes;
+mod views;
+
+use std::net::TcpListener;
+use std::sync::Arc;
+use std::time::Duration;
+
+use actix_cors::Cors;
+use actix_web::dev::Server;
+use actix_web::middleware::{Condition, from_fn};
+use actix_web::web::{self, Data};
+use actix_web::{App, HttpRequest, HttpResponse, HttpServer};
+pub use document::openapi_text;
+pub use guards::{Policy, Tokenless};
+use utoipa_actix_web::AppExt;
+use utoipa_swagger_ui::{Config, SwaggerUi};
+
+use self::guards::RateLimits;
+use self::problem::{Answer, Code, Particulars, Problem};
+use crate::service::Service;
+
+const HEADER_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// Longer than the minute for which load balancers commonly reuse a connection.
+const KEEP_ALIVE: Duration = Duration::from_secs(75);
+
+/// How long requests under way may take to finish once the server is asked to stop.
+const SHUTDOWN_SECONDS: u64 = 3;
+
+const PREFLIGHT_LIFETIME_SECONDS: usize = 3_600;
+
+/// What every worker shares.
+struct Shared {
+    service: Arc<Service>,
+    policy: Policy,
+    rates: RateLimits,
+}
+
+impl Shared {
+    fn of(request: &HttpRequest) -> &Shared {
+        request.app_data::<Arc<Shared>>().expect("`serve` gives it to every request")
+    }
+}
+
+/// Serves until `stop` resolves, then ends streams and lets other requests finish.
+pub fn serve(
+    listener: TcpListener,
+    service: Arc<Service>,
+    policy: Policy,
+    stop: impl Future<Output = ()> + Send + 'static,
+) -> std::io::Result<Server> {
+    let shared =
+        Arc::new(Shared { service: service.clone(), rates: RateLimits::new(policy.rate_limit), policy });
+    let app = move || {
+        let docs =
+            SwaggerUi::new("/docs/{file:.*}").config(Config::new(["../openapi.json"]).validator_url("none"));
+        let document = async || HttpResponse::Ok().json(&*document::DOCUMENT);
+        App::new()
+            .app_data(shared.clone())
+            .app_data(Data::from(shared.service.clone()))
+            .into_utoipa_app()
+            .configure(routes::configure)
+            .into_app()
+            .route("/openapi.json", web::get().to(document))
+            .service(web::redirect("/docs", "docs/"))
+            .service(docs)
+            .default_service(web::to(finish::unrouted))
+            .wrap(from_fn(guards::limit_by_address))
+            .wrap(Condition::new(!shared.policy.cors_origins.is_empty(), cors(&shared.policy.cors_origins)))
+            .wrap(from_fn(finish::finish))
+    };
+    let server = HttpServer::new(app)
+        .tcp_nodelay(true)
+        .keep_alive(KEEP_ALIVE)
+        .client_request_timeout(HEADER_TIMEOUT)
+        // A caller that leaves then frees its stream or search at once. Its commit goes ahead regardless.
+        .h1_allow_half_closed(false)
+        .shutdown_timeout(SHUTDOWN_SECONDS)
+        .shutdown_signal(async move {
+            stop.await;
+            service.stop();
+        });
+    Ok(server.listen(listener)?.run())
+}
+
+fn cors(origins: &[String]) -> Cors {
+    let origins = origins.to_vec();
+    Cors::default()
+        .allowed_origin_fn(move |origin, _| {
+            origins.iter().any(|allowed| allowed == "*" || allowed.as_bytes() == origin.as_bytes())
+        })
+        .allow_any_method()
+        .allow_any_header()
+        .expose_headers(["etag", "location", "retry-after", "content-disposition"])
+        .max_age(PREFLIGHT_LIFETIME_SECONDS)
+}

@@ -1,0 +1,100 @@
+//! Paths, queries and headers.
+
+use std::future::{Ready, ready};
+
+use actix_web::dev::Payload;
+use actix_web::{FromRequest, HttpRequest};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use utoipa::IntoParams;
+
+use super::fields;
+use crate::http::{Code, Problem};
+use crate::rules::message;
+use crate::service::{Cursor, PageRequest};
+
+pub const LARGEST_PAGE: u16 = 200;
+const DEFAULT_PAGE: u16 = 50;
+
+pub fn header<'a>(request: &'a HttpRequest, name: &str) -> Option<&'a str> {
+    request.headers().get(name)?.to_str().ok()
+}
+
+pub fn query_value(request: &HttpRequest, name: &str) -> Option<String> {
+    let pairs: Vec<(String, String)> = serde_urlencoded::from_str(request.query_string()).ok()?;
+    pairs.into_iter().find_map(|(key, value)| (key == name).then_some(value))
+}
+
+/// The first variable of the route's path.
+pub struct Id<T>(pub T);
+
+impl<T: From<String>> FromRequest for Id<T> {
+    type Error = Problem;
+    type Future = Ready<Result<Id<T>, Problem>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let id = request.match_info().iter().next().map_or("", |(_, id)| id);
+        // No id has a control character, and not every database can even look for one.
+        ready(Ok(Id(id.replace(char::is_control, "?").into())))
+    }
+}
+
+/// The `{ply}` of the route's path, which must be among the `played` ones.
+pub fn path_ply(request: &HttpRequest, played: usize) -> Result<usize, Problem> {
+    let ply = request.match_info().get("ply").and_then(|ply| ply.parse().ok());
+    ply.filter(|&ply| ply <= played).ok_or_else(|| {
+        Code::NotFound
+            .because(message!("This game has the plies 0 to {played}.", "本局的步数范围是 0 到 {played}。"))
+    })
+}
+
+/// Query parameters. Unknown ones are ignored, since proxies and caches add their own.
+pub struct Params<T>(pub T);
+
+impl<T: DeserializeOwned> Params<T> {
+    pub fn of(request: &HttpRequest) -> Result<Params<T>, Problem> {
+        let pairs = form_urlencoded::parse(request.query_string().as_bytes());
+        if let Some((name, _)) = pairs.clone().find(|(_, value)| value.contains('\0')) {
+            return Err(fields::holds_nul(&name));
+        }
+        let parsed = serde_path_to_error::deserialize(serde_urlencoded::Deserializer::new(pairs));
+        parsed.map(Params).map_err(|error| fields::refused(&error))
+    }
+}
+
+impl<T: DeserializeOwned> FromRequest for Params<T> {
+    type Error = Problem;
+    type Future = Ready<Result<Params<T>, Problem>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        ready(Params::of(request))
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Paging {
+    /// How many items a page holds.
+    #[param(minimum = 1, maximum = 200, default = 50)]
+    limit: Option<i64>,
+    /// The `next` of the page before.
+    cursor: Option<String>,
+}
+
+impl Paging {
+    pub fn request(self) -> Result<PageRequest, Problem> {
+        let limit = fields::within("limit", self.limit, 1..=LARGEST_PAGE.into())?
+            .map_or(DEFAULT_PAGE, |limit| limit as u16);
+        let after = self
+            .cursor
+            .filter(|cursor| !cursor.is_empty())
+            .map_or(Ok(Cursor::default()), |cursor| cursor.parse());
+        let after = after.map_err(|()| {
+            Problem::invalid(
+                "cursor",
+                message!("`cursor` must be the `next` of an earlier page.", "`cursor` 应为上一页的 `next`。"),
+            )
+        })?;
+        Ok(PageRequest { after, limit })
+    }
+}

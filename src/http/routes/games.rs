@@ -1,0 +1,227 @@
+//! Creating, listing, changing and deleting games.
+
+use actix_web::web::Data;
+use actix_web::{HttpResponse, delete, get, patch, post};
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::commands::{Versioned, carry_out};
+use super::position::PositionRequest;
+use super::settings::{self, SideOrRandom};
+use crate::game::{Game, GameId, Millis, Mode, Status, UndoPolicy};
+use crate::http::request::fields::{self, LONGEST_TITLE, nullable};
+use crate::http::request::{Id, Paging, Params, Sent, Style};
+use crate::http::views::{ClockSettings, GameSummary, GameView, List, game_answer};
+use crate::http::{Answer, Problem};
+use crate::rules::{Variant, message};
+use crate::service::{Caller, Choices, GameFilter, NewGame, Order, Origin, Seated, Service};
+
+pub fn configure(routes: &mut ServiceConfig) {
+    routes
+        .service(create_game)
+        .service(list_games)
+        .service(edit_game)
+        .service(delete_game)
+        .service(restart_game);
+}
+
+/// What to copy a new game from. Name one source.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Source {
+    save: Option<String>,
+    game: Option<String>,
+    /// How many of its moves to copy; all by default.
+    ply: Option<usize>,
+}
+
+impl TryFrom<Source> for Origin {
+    type Error = Problem;
+
+    fn try_from(Source { save, game, ply }: Source) -> Result<Origin, Problem> {
+        match (save, game) {
+            (Some(id), None) => Ok(Origin::Save { id: id.into(), ply }),
+            (None, Some(id)) => Ok(Origin::Game { id: id.into(), ply }),
+            _ => Err(Problem::invalid(
+                "from",
+                message!("`from` must name one `save` or `game`.", "`from` 应指定一个 `save` 或 `game`。"),
+            )),
+        }
+    }
+}
+
+/// A position or a source to start from, and settings. With `from`, the source gives the settings not named.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"mode": "ai", "level": 3, "side": "red"})))]
+struct GameRequest {
+    /// `xiangqi` by default.
+    variant: Option<Variant>,
+    /// The width of a gomoku board, 15 by default.
+    size: Option<usize>,
+    fen: Option<String>,
+    moves: Option<Vec<String>>,
+    from: Option<Source>,
+    /// `hotseat` by default.
+    mode: Option<Mode>,
+    /// The caller's side; by default the side to move.
+    side: Option<SideOrRandom>,
+    /// From 0 (random moves) to 10 (full strength); 3 by default.
+    #[schema(minimum = 0, maximum = 10)]
+    level: Option<i64>,
+    /// The longest that the computer thinks; 1,000 by default.
+    #[serde(default, deserialize_with = "nullable")]
+    #[schema(value_type = Option<u64>)]
+    think_ms: Option<Option<Millis>>,
+    /// Makes the computer's choices below level 10 repeatable, within one release.
+    #[serde(default, deserialize_with = "nullable")]
+    #[schema(value_type = Option<u64>)]
+    seed: Option<Option<u64>>,
+    undo: Option<UndoPolicy>,
+    /// Null takes away the clock of a source.
+    #[serde(default, deserialize_with = "nullable")]
+    #[schema(value_type = Option<ClockSettings>)]
+    clock: Option<Option<ClockSettings>>,
+    title: Option<String>,
+}
+
+impl TryFrom<GameRequest> for NewGame {
+    type Error = Problem;
+
+    fn try_from(request: GameRequest) -> Result<NewGame, Problem> {
+        let GameRequest { variant, size, fen, moves, .. } = request;
+        let position = PositionRequest { variant, size, fen, moves };
+        let origin = match (request.from, position.given()) {
+            (Some(_), Some(field)) => return Err(fields::exclusive("from", field)),
+            (Some(source), None) => source.try_into()?,
+            (None, _) => Origin::Described(position.into()),
+        };
+        let choices = Choices {
+            mode: request.mode,
+            side: request.side.map(Into::into),
+            level: settings::level(request.level)?,
+            think: request.think_ms.map(|time| settings::think("think_ms", time)).transpose()?,
+            seed: request.seed,
+            undo: request.undo,
+            control: request.clock.map(settings::control).transpose()?,
+        };
+        Ok(NewGame { origin, choices, title: fields::text("title", request.title, LONGEST_TITLE)? })
+    }
+}
+
+/// Start a game
+///
+/// From the usual start, a FEN and moves, a save, or any ply of another game.
+#[utoipa::path(tag = "Games", request_body = GameRequest, responses((status = 201, body = GameView)))]
+#[post("/v1/games")]
+async fn create_game(service: Data<Service>, style: Style, sent: Sent<GameRequest>) -> Answer {
+    Ok(created(&service, &service.create_game(&sent.call, sent.body.try_into()?).await?, style))
+}
+
+fn created(service: &Service, seated: &Seated<Game>, style: Style) -> HttpResponse {
+    let mut response = HttpResponse::Created();
+    response.insert_header(("location", format!("/v1/games/{}", seated.game.state.id)));
+    game_answer(response, seated, style, service.now())
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Filter {
+    /// Only games of this variant.
+    variant: Option<Variant>,
+    /// Only games in this mode.
+    mode: Option<Mode>,
+    /// Only games with this status.
+    status: Option<Status>,
+    /// Only games in which the caller is, or is not, to move.
+    your_turn: Option<bool>,
+    /// Part of the title or of a player's name.
+    q: Option<String>,
+}
+
+/// List my games
+///
+/// Newest first, without their moves.
+#[utoipa::path(tag = "Games", params(Filter, Paging), responses((status = 200, body = List<GameSummary>)))]
+#[get("/v1/games")]
+async fn list_games(
+    service: Data<Service>,
+    caller: Caller,
+    style: Style,
+    filter: Params<Filter>,
+    paging: Params<Paging>,
+) -> Answer {
+    let Filter { variant, mode, status, your_turn, q } = filter.0;
+    let text = fields::text("q", q, LONGEST_TITLE)?.filter(|text| !text.is_empty());
+    let filter = GameFilter { variant, mode, status, your_turn, text };
+    let page = service.games(&caller.player, &filter, &paging.0.request()?).await?;
+    Ok(HttpResponse::Ok().json(List::of(&page, |seated| GameSummary::new(seated, style, service.now()))))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"mode": "ai", "side": "red", "level": 5})))]
+struct GameEdit {
+    /// Null removes it.
+    #[serde(default, deserialize_with = "nullable")]
+    #[schema(value_type = Option<String>)]
+    title: Option<Option<String>>,
+    /// `hotseat` or `ai`.
+    mode: Option<Mode>,
+    /// The caller's side against the computer. It stays as it is, or else is the side to move.
+    side: Option<SideOrRandom>,
+    #[schema(minimum = 0, maximum = 10)]
+    level: Option<i64>,
+    version: Option<u64>,
+}
+
+/// Change a game's title or mode
+///
+/// Switches between two players and the computer in mid-game.
+#[utoipa::path(tag = "Games", request_body = GameEdit, responses((status = 200, body = GameView)))]
+#[patch("/v1/games/{id}")]
+async fn edit_game(service: Data<Service>, id: Id<GameId>, style: Style, sent: Sent<GameEdit>) -> Answer {
+    let GameEdit { title, mode, side, level, version } = sent.body;
+    let title = title.map(|title| fields::text("title", title, LONGEST_TITLE)).transpose()?;
+    let order = Order::Edit { title, mode, side: side.map(Into::into), level: settings::level(level)? };
+    carry_out(&service, &sent.call, &id.0, version, order, style).await
+}
+
+/// Delete a game
+///
+/// Its saves stay. An online game cannot be deleted while it is played, and afterwards is only hidden from the caller.
+#[utoipa::path(tag = "Games", responses((status = 204, description = "It is gone.")))]
+#[delete("/v1/games/{id}")]
+async fn delete_game(service: Data<Service>, id: Id<GameId>, sent: Sent<Versioned>) -> Answer {
+    service.delete_game(&sent.call.player, &id.0, sent.body.version).await?;
+    Ok(HttpResponse::NoContent().finish())
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"swap_sides": true})))]
+struct RestartRequest {
+    swap_sides: Option<bool>,
+    version: Option<u64>,
+}
+
+/// Start again
+///
+/// A new game with the same start and settings. On a finished online game this proposes a rematch, which the
+/// other player joins with the same call.
+#[utoipa::path(tag = "Games", request_body = RestartRequest, responses((status = 201, body = GameView)))]
+#[post("/v1/games/{id}/restart")]
+async fn restart_game(
+    service: Data<Service>,
+    id: Id<GameId>,
+    style: Style,
+    sent: Sent<RestartRequest>,
+) -> Answer {
+    let RestartRequest { swap_sides, version } = sent.body;
+    Ok(created(
+        &service,
+        &service.restart(&sent.call, &id.0, version, swap_sides.unwrap_or(false)).await?,
+        style,
+    ))
+}

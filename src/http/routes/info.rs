@@ -1,0 +1,121 @@
+//! About the server itself.
+
+use actix_web::{HttpRequest, HttpResponse, get};
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::settings::{LONGEST_CLOCK, LONGEST_THINK};
+use crate::ai::MAX_LEVEL;
+use crate::game::{FIRST_MOVE_ALLOWANCE, INVITATION_LIFETIME, Millis, Settings};
+use crate::http::Shared;
+use crate::http::guards::RateLimits;
+use crate::http::request::{LARGEST_BODY, LARGEST_PAGE, fields};
+use crate::rules::MAX_PLIES;
+use crate::service::KEY_LIFETIME;
+
+pub fn configure(routes: &mut ServiceConfig) {
+    routes.service(get_info).service(get_health);
+}
+
+/// The player `local` is not held to the limits for each player, apart from the rate.
+#[derive(Serialize, ToSchema)]
+struct Limits {
+    plies: usize,
+    body_bytes: usize,
+    title_characters: usize,
+    note_characters: usize,
+    player_name_characters: usize,
+    page_items: u16,
+    think_ms: Millis,
+    clock_ms: Millis,
+    /// For each player, and for each address without a token. 0 means no limit.
+    requests_per_second: u32,
+    /// For all the players at one address.
+    requests_per_second_per_address: u32,
+    /// How many seconds of those allowances can be used at once.
+    burst_seconds: u32,
+    /// From one address, after a burst of `signup_burst`.
+    signups_per_minute: u32,
+    signup_burst: u32,
+    games_and_saves_per_player: i64,
+    /// Event streams and long polls.
+    streams_per_player: usize,
+    streams_per_share_key: usize,
+    streams: usize,
+    searches_per_player: usize,
+    queued_searches: usize,
+    idempotency_key_ms: Millis,
+    invitation_ms: Millis,
+    first_move_ms: Millis,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Info {
+    #[schema(examples("0.1.0"))]
+    version: &'static str,
+    limits: Limits,
+    /// The computer's levels, weakest first.
+    levels: Vec<u32>,
+    default_level: u8,
+    default_think_ms: Millis,
+    /// Whether a new player needs a `signup_key`.
+    needs_signup_key: bool,
+}
+
+/// Describe the server
+///
+/// Its version, limits and levels.
+#[utoipa::path(tag = "Server", security(()), responses((status = 200, body = Info)))]
+#[get("/v1/info")]
+async fn get_info(request: HttpRequest) -> HttpResponse {
+    let Shared { service, policy, .. } = Shared::of(&request);
+    let caps = service.limits();
+    let limits = Limits {
+        plies: MAX_PLIES,
+        body_bytes: LARGEST_BODY,
+        title_characters: fields::LONGEST_TITLE,
+        note_characters: fields::LONGEST_NOTE,
+        player_name_characters: fields::LONGEST_PLAYER_NAME,
+        page_items: LARGEST_PAGE,
+        think_ms: LONGEST_THINK,
+        clock_ms: LONGEST_CLOCK,
+        requests_per_second: policy.rate_limit,
+        requests_per_second_per_address: policy.rate_limit.saturating_mul(RateLimits::PLAYERS_PER_ADDRESS),
+        burst_seconds: RateLimits::BURST_SECONDS,
+        signups_per_minute: RateLimits::SIGNUPS_PER_MINUTE,
+        signup_burst: RateLimits::SIGNUP_BURST,
+        games_and_saves_per_player: caps.stored_per_player,
+        streams_per_player: caps.streams_per_player,
+        streams_per_share_key: caps.streams_per_share_key,
+        streams: caps.streams,
+        searches_per_player: caps.searches_per_player,
+        queued_searches: caps.queued_jobs,
+        idempotency_key_ms: KEY_LIFETIME,
+        invitation_ms: INVITATION_LIFETIME,
+        first_move_ms: FIRST_MOVE_ALLOWANCE,
+    };
+    HttpResponse::Ok().json(Info {
+        version: env!("CARGO_PKG_VERSION"),
+        limits,
+        levels: (0..=MAX_LEVEL.into()).collect(),
+        default_level: Settings::default().level,
+        default_think_ms: Settings::DEFAULT_THINK,
+        needs_signup_key: policy.signup_key.is_some(),
+    })
+}
+
+#[derive(Serialize, ToSchema)]
+struct Health {
+    #[schema(examples("ok"))]
+    status: &'static str,
+}
+
+/// Check that the server runs
+///
+/// It does not touch the database.
+#[utoipa::path(tag = "Server", security(()), responses((status = 200, body = Health)))]
+#[get("/healthz")]
+async fn get_health() -> HttpResponse {
+    HttpResponse::Ok().json(Health { status: "ok" })
+}

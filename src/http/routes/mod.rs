@@ -1,0 +1,28 @@
+//! The routes, a file for each resource: handlers, request bodies and OpenAPI notes.
+
+mod commands;
+mod events;
+mod games;
+mod info;
+mod invites;
+mod players;
+mod position;
+mod replay;
+mod saves;
+mod settings;
+
+use utoipa_actix_web::service_config::ServiceConfig;
+
+/// Routes are tried in this order, so the busiest come first.
+pub fn configure(routes: &mut ServiceConfig) {
+    routes
+        .configure(commands::configure)
+        .configure(games::configure)
+        .configure(events::configure)
+        .configure(replay::configure)
+        .configure(position::configure)
+        .configure(saves::configure)
+        .configure(invites::configure)
+        .configure(players::configure)
+        .configure(info::configure);
+}

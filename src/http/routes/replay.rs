@@ -1,0 +1,102 @@
+//! Looking into a game: its legal moves, its replay and its earlier positions.
+
+use actix_web::web::Data;
+use actix_web::{HttpRequest, HttpResponse, get};
+use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use crate::game::{GameId, SaveId, Snapshot, Status};
+use crate::http::request::{Id, Params, Style, path_ply};
+use crate::http::views::{List, MoveView, PositionView, Replay, position_answer};
+use crate::http::{Answer, Problem};
+use crate::rules::{BySide, message};
+use crate::service::{Caller, Service, Viewer};
+
+pub fn configure(routes: &mut ServiceConfig) {
+    routes.service(list_legal_moves).service(replay_game).service(get_position).service(replay_save);
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Departure {
+    /// Only the moves of the piece on this square.
+    #[param(example = "h2")]
+    from: Option<String>,
+}
+
+/// List the legal moves
+///
+/// Each with its notation, what it takes and whether it checks. Empty unless the game is `playing`.
+#[utoipa::path(tag = "Playing", params(Departure), responses((status = 200, body = List<MoveView>)))]
+#[get("/v1/games/{id}/legal-moves")]
+async fn list_legal_moves(
+    service: Data<Service>,
+    viewer: Viewer,
+    id: Id<GameId>,
+    style: Style,
+    departure: Params<Departure>,
+) -> Answer {
+    let game = service.game(&viewer, &id.0).await?.game;
+    let from = departure.0.from.map(|square| square.to_ascii_lowercase());
+    if from.as_ref().is_some_and(|square| !game.position().has_point(square)) {
+        return Err(Problem::invalid(
+            "from",
+            message!(
+                "`from` must be a point of the board, such as `b2`.",
+                "`from` 应为棋盘上的一个点，例如 `b2`。"
+            ),
+        ));
+    }
+    // `a1` must not match a move on `a10`.
+    let starts_there = |text: &str| {
+        from.as_ref().is_none_or(|from| {
+            text.strip_prefix(from).is_some_and(|rest| !rest.starts_with(char::is_numeric))
+        })
+    };
+    let moves = if game.state.status() == Status::Playing {
+        game.position().legal_facts(style.notation)
+    } else {
+        Vec::new()
+    };
+    let moves = moves.into_iter().filter(|facts| starts_there(&facts.text));
+    Ok(HttpResponse::Ok().json(List::whole(moves.map(|facts| MoveView::new(facts, None)))))
+}
+
+/// Replay a game
+///
+/// A frame for the start and for each move.
+#[utoipa::path(tag = "Replay", responses((status = 200, body = Replay)))]
+#[get("/v1/games/{id}/replay")]
+async fn replay_game(service: Data<Service>, viewer: Viewer, id: Id<GameId>, style: Style) -> Answer {
+    let seated = service.game(&viewer, &id.0).await?;
+    Ok(HttpResponse::Ok().json(Replay::new(&seated.game.snapshot(service.now()), &seated.names, style)))
+}
+
+/// Replay a save
+///
+/// A frame for the start and for each move.
+#[utoipa::path(tag = "Replay", responses((status = 200, body = Replay)))]
+#[get("/v1/saves/{id}/replay")]
+async fn replay_save(service: Data<Service>, caller: Caller, id: Id<SaveId>, style: Style) -> Answer {
+    let save = service.save(&caller.player, &id.0).await?;
+    Ok(HttpResponse::Ok().json(Replay::new(&save.snapshot, &BySide::default(), style)))
+}
+
+/// Read an earlier position
+///
+/// Only the last one has a result.
+#[utoipa::path(tag = "Replay", responses((status = 200, body = PositionView)))]
+#[get("/v1/games/{id}/positions/{ply}")]
+async fn get_position(
+    request: HttpRequest,
+    service: Data<Service>,
+    viewer: Viewer,
+    id: Id<GameId>,
+    style: Style,
+) -> Answer {
+    let game = service.game(&viewer, &id.0).await?.game;
+    let Snapshot { line, outcome, .. } =
+        game.snapshot(service.now()).at(Some(path_ply(&request, game.line.ply())?))?;
+    Ok(position_answer(line.position(), outcome.as_ref(), line.timings(), style))
+}

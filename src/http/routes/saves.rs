@@ -1,0 +1,143 @@
+//! Saves (残局).
+
+use actix_web::web::Data;
+use actix_web::{HttpResponse, delete, get, patch, post};
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::position::PositionRequest;
+use crate::game::SaveId;
+use crate::http::request::fields::{self, LONGEST_NOTE, LONGEST_TITLE, nullable};
+use crate::http::request::{Id, Paging, Params, Sent, Style};
+use crate::http::views::{List, SaveView, save_answer};
+use crate::http::{Answer, Problem};
+use crate::rules::{Variant, message};
+use crate::service::{Caller, NewSave, Origin, SaveEdit, SaveFilter, Service};
+
+pub fn configure(routes: &mut ServiceConfig) {
+    routes.service(create_save).service(list_saves).service(get_save).service(edit_save).service(delete_save);
+}
+
+/// A name, and either a `game` or a position.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"name": "七星聚会", "fen": "4rk3/3P5/4bP3/9/9/8P/9/1p2p2C1/3p1p3/4K1RR1 w"})))]
+struct SaveRequest {
+    name: String,
+    note: Option<String>,
+    /// The id of the game to copy, with its settings and time left.
+    game: Option<String>,
+    /// How many of the game's moves to copy; all by default.
+    ply: Option<usize>,
+    variant: Option<Variant>,
+    size: Option<usize>,
+    fen: Option<String>,
+    moves: Option<Vec<String>>,
+}
+
+fn from_game(game: Option<String>, ply: Option<usize>) -> Result<Option<Origin>, Problem> {
+    if game.is_none() && ply.is_some() {
+        return Err(Problem::invalid(
+            "ply",
+            message!("`ply` needs a `game`.", "`ply` 须与 `game` 一起使用。"),
+        ));
+    }
+    Ok(game.map(|id| Origin::Game { id: id.into(), ply }))
+}
+
+/// Save a game or a position
+///
+/// A save is a copy: undoing or deleting the game leaves it whole. Open it with `from` in `POST /v1/games`.
+#[utoipa::path(tag = "Saves", request_body = SaveRequest, responses((status = 201, body = SaveView)))]
+#[post("/v1/saves")]
+async fn create_save(service: Data<Service>, style: Style, sent: Sent<SaveRequest>) -> Answer {
+    let SaveRequest { name, note, game, ply, variant, size, fen, moves } = sent.body;
+    let position = PositionRequest { variant, size, fen, moves };
+    let origin = match (from_game(game, ply)?, position.given()) {
+        (Some(_), Some(field)) => return Err(fields::exclusive("game", field)),
+        (origin, _) => origin.unwrap_or_else(|| Origin::Described(position.into())),
+    };
+    let name = fields::name("name", Some(name), LONGEST_TITLE)?.unwrap_or_default();
+    let save = service
+        .create_save(&sent.call, NewSave { name, note: fields::text("note", note, LONGEST_NOTE)?, origin })
+        .await?;
+    let mut response = HttpResponse::Created();
+    response.insert_header(("location", format!("/v1/saves/{}", save.id)));
+    Ok(save_answer(response, &save, style))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Filter {
+    /// Only saves of this variant.
+    variant: Option<Variant>,
+    /// Part of the name or of the note.
+    q: Option<String>,
+}
+
+/// List my saves
+///
+/// Newest first.
+#[utoipa::path(tag = "Saves", params(Filter, Paging), responses((status = 200, body = List<SaveView>)))]
+#[get("/v1/saves")]
+async fn list_saves(
+    service: Data<Service>,
+    caller: Caller,
+    style: Style,
+    filter: Params<Filter>,
+    paging: Params<Paging>,
+) -> Answer {
+    let filter =
+        SaveFilter { variant: filter.0.variant, text: fields::text("q", filter.0.q, LONGEST_TITLE)? };
+    let page = service.saves(&caller.player, &filter, &paging.0.request()?).await?;
+    Ok(HttpResponse::Ok().json(List::of(&page, |save| SaveView::new(save, style))))
+}
+
+/// Read a save
+///
+/// Its position, moves and settings.
+#[utoipa::path(tag = "Saves", responses((status = 200, body = SaveView)))]
+#[get("/v1/saves/{id}")]
+async fn get_save(service: Data<Service>, caller: Caller, id: Id<SaveId>, style: Style) -> Answer {
+    Ok(save_answer(HttpResponse::Ok(), &service.save(&caller.player, &id.0).await?, style))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"note": "红先和"})))]
+struct SaveChange {
+    name: Option<String>,
+    /// Null removes it.
+    #[serde(default, deserialize_with = "nullable")]
+    #[schema(value_type = Option<String>)]
+    note: Option<Option<String>>,
+    /// The id of a game to save over this save.
+    game: Option<String>,
+    ply: Option<usize>,
+}
+
+/// Change a save
+///
+/// Renames it, or saves a game over it.
+#[utoipa::path(tag = "Saves", request_body = SaveChange, responses((status = 200, body = SaveView)))]
+#[patch("/v1/saves/{id}")]
+async fn edit_save(service: Data<Service>, id: Id<SaveId>, style: Style, sent: Sent<SaveChange>) -> Answer {
+    let SaveChange { name, note, game, ply } = sent.body;
+    let edit = SaveEdit {
+        name: fields::name("name", name, LONGEST_TITLE)?,
+        note: note.map(|note| fields::text("note", note, LONGEST_NOTE)).transpose()?,
+        origin: from_game(game, ply)?,
+    };
+    Ok(save_answer(HttpResponse::Ok(), &service.edit_save(&sent.call.player, &id.0, edit).await?, style))
+}
+
+/// Delete a save
+///
+/// Games that were opened from it stay.
+#[utoipa::path(tag = "Saves", responses((status = 204, description = "It is gone.")))]
+#[delete("/v1/saves/{id}")]
+async fn delete_save(service: Data<Service>, caller: Caller, id: Id<SaveId>) -> Answer {
+    service.delete_save(&caller.player, &id.0).await?;
+    Ok(HttpResponse::NoContent().finish())
+}

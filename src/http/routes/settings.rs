@@ -1,0 +1,57 @@
+//! The settings of a game as callers write them, and their ranges.
+
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use crate::ai::MAX_LEVEL;
+use crate::game::{Millis, TimeControl};
+use crate::http::Problem;
+use crate::http::request::fields::within;
+use crate::http::views::ClockSettings;
+use crate::rules::Color;
+use crate::service::SideChoice;
+
+pub const LONGEST_THINK: Millis = Millis::seconds(30);
+pub const LONGEST_CLOCK: Millis = Millis::days(30);
+
+/// A side, or `random`.
+#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SideOrRandom {
+    Red,
+    White,
+    Black,
+    Random,
+}
+
+impl From<SideOrRandom> for SideChoice {
+    fn from(side: SideOrRandom) -> SideChoice {
+        match side {
+            SideOrRandom::Red => SideChoice::Color(Color::Red),
+            SideOrRandom::White => SideChoice::Color(Color::White),
+            SideOrRandom::Black => SideChoice::Color(Color::Black),
+            SideOrRandom::Random => SideChoice::Random,
+        }
+    }
+}
+
+pub fn level(level: Option<i64>) -> Result<Option<u8>, Problem> {
+    Ok(within("level", level, 0..=MAX_LEVEL.into())?.map(|level| level as u8))
+}
+
+pub fn think(field: &str, time: Option<Millis>) -> Result<Option<Millis>, Problem> {
+    duration(field, time, 1, LONGEST_THINK)
+}
+
+pub fn control(clock: Option<ClockSettings>) -> Result<Option<TimeControl>, Problem> {
+    let Some(ClockSettings { initial_ms, increment_ms, per_move_ms }) = clock else { return Ok(None) };
+    Ok(Some(TimeControl {
+        initial: duration("clock.initial_ms", Some(initial_ms), 1, LONGEST_CLOCK)?.unwrap_or_default(),
+        increment: duration("clock.increment_ms", increment_ms, 0, LONGEST_CLOCK)?.unwrap_or_default(),
+        per_move: duration("clock.per_move_ms", per_move_ms, 1, LONGEST_CLOCK)?,
+    }))
+}
+
+fn duration(field: &str, time: Option<Millis>, least: u64, most: Millis) -> Result<Option<Millis>, Problem> {
+    Ok(within(field, time.map(|time| time.0), least..=most.0)?.map(Millis))
+}

@@ -1,0 +1,223 @@
+//! A game, as one caller sees it.
+
+use std::collections::BTreeMap;
+
+use actix_web::{HttpResponse, HttpResponseBuilder};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::position::PositionHead;
+use super::{Instant, MoveView, PositionView, by_color, negotiate, terminal};
+use crate::game::{
+    Game, Millis, Mode, OfferKind, Progress, Settings, State, Status, Summary, Time, TimeControl, UndoPolicy,
+};
+use crate::http::request::Style;
+use crate::rules::{BySide, Color, MoveText, Side, Variant};
+use crate::service::Seated;
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum PlayerKind {
+    Human,
+    Ai,
+}
+
+/// Who plays a side.
+#[derive(Serialize, ToSchema)]
+pub struct Participant {
+    kind: PlayerKind,
+    name: Option<String>,
+    /// The computer's level.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    level: Option<u8>,
+}
+
+impl Participant {
+    pub fn both(
+        variant: Variant,
+        settings: &Settings,
+        names: &BySide<Option<String>>,
+    ) -> BTreeMap<Color, Participant> {
+        by_color(variant, |side| match settings.seating.computer() == Some(side) {
+            true => Participant { kind: PlayerKind::Ai, name: None, level: Some(settings.level) },
+            false => Participant { kind: PlayerKind::Human, name: names[side].clone(), level: None },
+        })
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+struct Offer {
+    kind: OfferKind,
+    by: Color,
+}
+
+/// A time control.
+#[derive(Clone, Copy, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ClockSettings {
+    /// Each side's total (局时).
+    #[schema(examples(600_000))]
+    pub initial_ms: Millis,
+    /// Added after each move (加秒).
+    pub increment_ms: Option<Millis>,
+    /// A hard cap on each move (步时).
+    pub per_move_ms: Option<Millis>,
+}
+
+impl From<TimeControl> for ClockSettings {
+    fn from(TimeControl { initial, increment, per_move }: TimeControl) -> ClockSettings {
+        ClockSettings { initial_ms: initial, increment_ms: Some(increment), per_move_ms: per_move }
+    }
+}
+
+/// A time control, and what the clocks showed at the instant `at`.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Clock)]
+pub struct ClockView {
+    initial_ms: Millis,
+    increment_ms: Millis,
+    per_move_ms: Option<Millis>,
+    remaining_ms: BTreeMap<Color, Millis>,
+    /// How long the present move may still take: the lesser of the mover's time and what is left of `per_move_ms`.
+    move_remaining_ms: Millis,
+    running: Option<Color>,
+    at: Instant,
+}
+
+impl ClockView {
+    fn new(variant: Variant, state: &State, progress: Progress, now: Time) -> Option<ClockView> {
+        let (control, reading) = state.settings.control.zip(state.reading(progress, now))?;
+        Some(ClockView {
+            initial_ms: control.initial,
+            increment_ms: control.increment,
+            per_move_ms: control.per_move,
+            remaining_ms: by_color(variant, |side| reading.remaining[side]),
+            move_remaining_ms: reading.for_this_move,
+            running: reading.running.map(|side| variant.color(side)),
+            at: if reading.running.is_some() { now } else { state.updated_at }.into(),
+        })
+    }
+}
+
+/// The part of a game that is not its position.
+#[derive(Serialize, ToSchema)]
+struct GameHead {
+    #[schema(examples("x7KqT2mPa9Lw"))]
+    id: String,
+    title: Option<String>,
+    /// Rises with every change, undo included.
+    version: u64,
+    mode: Mode,
+    status: Status,
+    /// By side.
+    players: BTreeMap<Color, Participant>,
+    /// The sides that the caller may move.
+    you: Vec<Color>,
+    undo: UndoPolicy,
+    /// The moves that the last undo took back, until the next move.
+    #[schema(value_type = Vec<String>)]
+    undone: Vec<MoveText>,
+    /// A move withdraws it.
+    offer: Option<Offer>,
+    clock: Option<ClockView>,
+    think_ms: Option<Millis>,
+    seed: Option<u64>,
+    /// The invitation's code, for the creator of a game that is `waiting`.
+    invite: Option<String>,
+    /// The id of this online game's rematch.
+    rematch: Option<String>,
+    created_at: Instant,
+    updated_at: Instant,
+}
+
+impl GameHead {
+    fn new<G>(
+        seated: &Seated<G>,
+        state: &State,
+        variant: Variant,
+        progress: Progress,
+        now: Time,
+    ) -> GameHead {
+        let may_move = |&side: &Side| seated.seat.is_some_and(|seat| state.may_move(seat, side));
+        let shows_invite = state.status() == Status::Waiting && seated.seat.is_some();
+        GameHead {
+            id: state.id.to_string(),
+            title: state.title.clone(),
+            version: state.version,
+            mode: state.settings.seating.mode(),
+            status: state.status(),
+            players: Participant::both(variant, &state.settings, &seated.names),
+            you: Side::BOTH.into_iter().filter(may_move).map(|side| variant.color(side)).collect(),
+            undo: state.settings.undo,
+            undone: state.undone.clone(),
+            offer: state.offer.map(|offer| Offer { kind: offer.kind, by: variant.color(offer.by) }),
+            clock: ClockView::new(variant, state, progress, now),
+            think_ms: state.settings.think,
+            seed: state.settings.seed,
+            invite: state.invite.as_ref().filter(|_| shows_invite).map(ToString::to_string),
+            rematch: state.rematch.as_ref().map(ToString::to_string),
+            created_at: state.created_at.into(),
+            updated_at: state.updated_at.into(),
+        }
+    }
+}
+
+/// A position with its players, settings and state.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Game)]
+pub struct GameView {
+    #[serde(flatten)]
+    head: GameHead,
+    #[serde(flatten)]
+    position: PositionView,
+}
+
+impl GameView {
+    pub fn new(seated: &Seated<Game>, style: Style, now: Time) -> GameView {
+        let game = &seated.game;
+        let mut position =
+            PositionView::new(game.position(), game.state.outcome(), game.line.timings(), style);
+        if game.state.status() != Status::Playing {
+            position.legal_moves.clear();
+        }
+        GameView {
+            head: GameHead::new(seated, &game.state, game.position().variant(), game.progress(), now),
+            position,
+        }
+    }
+}
+
+/// A game in a list.
+#[derive(Serialize, ToSchema)]
+pub struct GameSummary {
+    #[serde(flatten)]
+    head: GameHead,
+    #[serde(flatten)]
+    position: PositionHead,
+    last_move: Option<MoveView>,
+}
+
+impl GameSummary {
+    pub fn new(seated: &Seated<Summary>, style: Style, now: Time) -> GameSummary {
+        let Summary { state, start_fen, ply, tail } = &seated.game;
+        let mut position = PositionHead::new(tail.position(), state.outcome());
+        (position.start_fen, position.ply) = (start_fen.clone(), *ply);
+        let last_move = tail
+            .position()
+            .moves(style.notation)
+            .pop()
+            .map(|facts| MoveView::new(facts, tail.timings().last()));
+        let head = GameHead::new(seated, state, tail.position().variant(), seated.game.progress(), now);
+        GameSummary { head, position, last_move }
+    }
+}
+
+pub fn game_answer(
+    response: HttpResponseBuilder,
+    seated: &Seated<Game>,
+    style: Style,
+    now: Time,
+) -> HttpResponse {
+    negotiate(response, style, || GameView::new(seated, style, now), || terminal::game(seated, style, now))
+}

@@ -1,0 +1,76 @@
+//! The shapes of answers. Their doc comments are the prose of the OpenAPI document.
+//!
+//! A nullable field is always present. One that can be missing is marked `nullable = false`.
+
+mod game;
+mod position;
+mod problem;
+mod replay;
+mod save;
+mod terminal;
+
+use std::collections::BTreeMap;
+
+use actix_web::{HttpResponse, HttpResponseBuilder};
+pub use game::{ClockSettings, GameSummary, GameView, game_answer};
+pub use position::{MoveView, PositionView, position_answer};
+pub use problem::ProblemView;
+pub use replay::Replay;
+pub use save::{SaveView, save_answer};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::request::Style;
+use crate::game::Time;
+use crate::rules::{Color, Side, Variant};
+use crate::service::Page;
+
+/// One page of a list, newest first.
+#[derive(Serialize, ToSchema)]
+pub struct List<T> {
+    items: Vec<T>,
+    /// The `cursor` of the following page, if there is one.
+    next: Option<String>,
+}
+
+impl<T> List<T> {
+    pub fn whole(items: impl IntoIterator<Item = T>) -> List<T> {
+        List { items: items.into_iter().collect(), next: None }
+    }
+
+    pub fn of<S>(page: &Page<S>, view: impl Fn(&S) -> T) -> List<T> {
+        List {
+            items: page.items.iter().map(view).collect(),
+            next: page.next.as_ref().map(ToString::to_string),
+        }
+    }
+}
+
+/// An instant in RFC 3339, in UTC.
+#[derive(Serialize, ToSchema)]
+#[schema(value_type = String, format = DateTime, examples("2026-01-31T08:15:00.000Z"))]
+struct Instant(String);
+
+impl From<Time> for Instant {
+    fn from(time: Time) -> Instant {
+        Instant(format!("{:.3}", jiff::Timestamp::from_millisecond(time.0).unwrap_or_default()))
+    }
+}
+
+fn by_color<T>(variant: Variant, value: impl Fn(Side) -> T) -> BTreeMap<Color, T> {
+    Side::BOTH.into_iter().map(|side| (variant.color(side), value(side))).collect()
+}
+
+/// JSON, or the text for a terminal if the caller asked for that.
+fn negotiate<V: Serialize>(
+    mut response: HttpResponseBuilder,
+    style: Style,
+    view: impl FnOnce() -> V,
+    text: impl FnOnce() -> String,
+) -> HttpResponse {
+    if style.is_plain {
+        response.content_type("text/plain; charset=utf-8").body(text())
+    } else {
+        response.json(view())
+    }
+}

@@ -1,0 +1,83 @@
+//! A save (残局).
+
+use std::collections::BTreeMap;
+
+use actix_web::{HttpResponse, HttpResponseBuilder};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Instant, PositionView, by_color, negotiate, terminal};
+use crate::game::{Millis, Mode, Save, Snapshot, UndoPolicy};
+use crate::http::request::Style;
+use crate::rules::Color;
+
+#[derive(Serialize, ToSchema)]
+struct SavedClock {
+    initial_ms: Millis,
+    increment_ms: Millis,
+    per_move_ms: Option<Millis>,
+    remaining_ms: BTreeMap<Color, Millis>,
+}
+
+/// What a game opened from the save takes, unless it names its own.
+#[derive(Serialize, ToSchema)]
+struct SavedSettings {
+    mode: Mode,
+    /// The side of the person who played the computer.
+    side: Option<Color>,
+    level: u8,
+    think_ms: Option<Millis>,
+    seed: Option<u64>,
+    undo: UndoPolicy,
+    clock: Option<SavedClock>,
+}
+
+/// A named copy of a game at one ply.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Save)]
+pub struct SaveView {
+    id: String,
+    #[schema(examples("七星聚会"))]
+    name: String,
+    note: Option<String>,
+    created_at: Instant,
+    /// The game that it was copied from.
+    game: Option<String>,
+    settings: SavedSettings,
+    #[serde(flatten)]
+    position: PositionView,
+}
+
+impl SaveView {
+    pub fn new(save: &Save, style: Style) -> SaveView {
+        let Snapshot { line, settings, time_left, outcome } = &save.snapshot;
+        let variant = line.position().variant();
+        let clock = settings.control.map(|control| SavedClock {
+            initial_ms: control.initial,
+            increment_ms: control.increment,
+            per_move_ms: control.per_move,
+            remaining_ms: by_color(variant, |side| time_left.map_or(control.initial, |left| left[side])),
+        });
+        SaveView {
+            id: save.id.to_string(),
+            name: save.name.clone(),
+            note: save.note.clone(),
+            created_at: save.created_at.into(),
+            game: save.source.as_ref().map(ToString::to_string),
+            settings: SavedSettings {
+                mode: settings.seating.mode(),
+                side: settings.seating.side().map(|side| variant.color(side)),
+                level: settings.level,
+                think_ms: settings.think,
+                seed: settings.seed,
+                undo: settings.undo,
+                clock,
+            },
+            position: PositionView::new(line.position(), outcome.as_ref(), line.timings(), style),
+        }
+    }
+}
+
+pub fn save_answer(response: HttpResponseBuilder, save: &Save, style: Style) -> HttpResponse {
+    negotiate(response, style, || SaveView::new(save, style), || terminal::save(save, style))
+}
