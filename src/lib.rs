@@ -2,6 +2,8 @@
 //!
 //! These items exist only for the binary, the tests and the tools. They are not a stable API.
 
+#![warn(clippy::unwrap_used)]
+
 pub mod ai;
 pub mod cli;
 pub mod game;

@@ -1,6 +1,8 @@
 //! The computer player. Pure apart from the time that a search takes; each search runs on one thread.
 
 mod budget;
+mod chess;
+mod gomoku;
 mod level;
 mod noise;
 mod score;
@@ -70,6 +72,8 @@ fn think(position: &Position, limits: Limits, noise: Noise, cancelled: &AtomicBo
     let mut budget = Budget::new(limits, cancelled);
     match position {
         Position::Xiangqi(history) => search(history, &mut budget, noise),
+        Position::Gomoku(history) => search(history, &mut budget, noise),
+        Position::Chess(history) => search(history, &mut budget, noise),
     }
 }
 

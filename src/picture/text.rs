@@ -8,7 +8,32 @@ use crate::rules::{Position, Side, xiangqi};
 pub fn text(position: &Position) -> String {
     match position {
         Position::Xiangqi(history) => xiangqi_board(history.board()),
+        Position::Gomoku(_) => grid(position, |letter| match letter {
+            'b' => '●',
+            'w' => '○',
+            _ => '·',
+        }),
+        Position::Chess(_) => grid(position, |letter| {
+            "KQRBNPkqrbnp"
+                .chars()
+                .zip('♔'..='♟')
+                .find(|&(known, _)| known == letter)
+                .map_or('·', |(_, figurine)| figurine)
+        }),
     }
+}
+
+/// A square board whose rows count from 1.
+fn grid(position: &Position, symbol: impl Fn(char) -> char) -> String {
+    let rows = position.rows();
+    let spaced = |symbols: &mut dyn Iterator<Item = char>| {
+        symbols.flat_map(|symbol| [' ', symbol]).collect::<String>()
+    };
+    let mut text = String::new();
+    for (row, number) in rows.iter().zip((1..=rows.len()).rev()) {
+        _ = writeln!(text, "{number:2} {}", spaced(&mut row.chars().map(&symbol)));
+    }
+    format!("{text}   {}\n", spaced(&mut ('a'..).take(rows.len())))
 }
 
 /// Every point is as wide as a Chinese character, so the columns line up in any terminal font.

@@ -16,6 +16,9 @@ pub trait Board: Clone {
     /// The rows from the top, with a FEN letter or `.` for each point.
     fn rows(&self) -> Vec<String>;
 
+    /// Whether `name`, in lower case, is a point of this board.
+    fn has_point(&self, name: &str) -> bool;
+
     fn in_check(&self) -> bool {
         false
     }

@@ -179,6 +179,7 @@ pub enum Flaw {
     MisplacedPiece,
     GeneralsFacing,
     OpponentInCheck,
+    AlreadyWon,
 }
 
 impl Flaw {

@@ -21,10 +21,10 @@ pub struct MoveFacts {
 
 #[derive(Clone, Debug)]
 pub struct History<B: Board> {
-    start: B,
+    start: Box<B>,
     board: B,
     /// The position before the last move.
-    previous: B,
+    previous: Box<B>,
     moves: Vec<B::Move>,
     texts: Vec<MoveText>,
     keys: Vec<u64>,
@@ -32,7 +32,7 @@ pub struct History<B: Board> {
 
 impl<B: Board> History<B> {
     pub fn new(start: B) -> Self {
-        let (board, previous) = (start.clone(), start.clone());
+        let (board, previous, start) = (start.clone(), Box::new(start.clone()), Box::new(start));
         History { start, board, previous, moves: Vec::new(), texts: Vec::new(), keys: Vec::new() }
     }
 
@@ -64,7 +64,7 @@ impl<B: Board> History<B> {
     }
 
     pub fn push(&mut self, mv: B::Move) {
-        self.previous.clone_from(&self.board);
+        (*self.previous).clone_from(&self.board);
         self.texts.push(self.board.canonical(mv));
         self.keys.push(self.board.key());
         self.moves.push(mv);
@@ -86,7 +86,7 @@ impl<B: Board> History<B> {
     /// The history as it was after `ply` moves.
     #[must_use]
     pub fn until(&self, ply: usize) -> Self {
-        let mut earlier = History::new(self.start.clone());
+        let mut earlier = History::new(self.start().clone());
         self.moves.iter().take(ply).for_each(|&mv| earlier.push(mv));
         earlier
     }
@@ -133,7 +133,7 @@ impl<B: Board> History<B> {
 
     /// Goes through the moves, with the board that each one left.
     pub fn walk(&self, notation: Notation, mut visit: impl FnMut(MoveFacts, &B)) {
-        let mut board = self.start.clone();
+        let mut board = self.start().clone();
         for &mv in &self.moves {
             let facts = advance(&mut board, mv, notation);
             visit(facts, &board);

@@ -4,8 +4,10 @@
 //! [`Position`] picks the variant once, so that other modules never ask which game it is.
 
 mod board;
+pub mod chess;
 mod error;
 mod fen;
+pub mod gomoku;
 mod history;
 mod message;
 mod outcome;

@@ -2,8 +2,8 @@
 
 use super::history::game_over;
 use super::{
-    Board, Fault, History, Message, MoveError, MoveFacts, MoveText, Notation, Outcome, Repetition,
-    SetupError, Side, Variant, message, xiangqi,
+    Board, Fault, History, InvalidPosition, Message, MoveError, MoveFacts, MoveText, Notation, Outcome,
+    Repetition, SetupError, Side, Variant, chess, gomoku, message, xiangqi,
 };
 
 /// Where a game starts, as a caller describes it.
@@ -14,10 +14,29 @@ pub struct Setup<'a> {
     pub fen: Option<&'a str>,
 }
 
+impl Setup<'_> {
+    fn check_size(self) -> Result<(), SetupError> {
+        let Some(size) = self.size else { return Ok(()) };
+        let Message { en, zh } = self.variant.name();
+        Err(SetupError::Size(match self.variant.sizes().map(|sizes| sizes.into_inner()) {
+            Some((least, most)) if (least..=most).contains(&size) => return Ok(()),
+            Some((least, most)) => {
+                message!("`size` must be from {least} to {most}.", "`size` 应在 {least} 到 {most} 之间。")
+            }
+            None => message!(
+                "{en} has one board size: leave out `size`.",
+                "{zh}的棋盘大小是固定的，请去掉 `size`。"
+            ),
+        }))
+    }
+}
+
 /// A start position and a list of moves.
 #[derive(Clone, Debug)]
 pub enum Position {
     Xiangqi(History<xiangqi::Board>),
+    Gomoku(History<gomoku::Board>),
+    Chess(History<chess::Board>),
 }
 
 /// Evaluates `$body` with `$history` bound to the history, whichever game it is.
@@ -25,24 +44,50 @@ macro_rules! with_history {
     ($position:expr, $history:ident => $body:expr) => {
         match $position {
             Position::Xiangqi($history) => $body,
+            Position::Gomoku($history) => $body,
+            Position::Chess($history) => $body,
         }
     };
 }
 
 impl Position {
-    pub fn new(Setup { variant, size, fen }: Setup) -> Result<Position, SetupError> {
-        if size.is_some() {
-            let Message { en, zh } = variant.name();
+    pub fn new(setup: Setup) -> Result<Position, SetupError> {
+        setup.check_size()?;
+        let position = Position::compose(setup)?;
+        if let Some((asked, drawn)) = setup.size.zip(position.size()).filter(|(asked, drawn)| asked != drawn)
+        {
             return Err(SetupError::Size(message!(
-                "{en} has one board size: leave out `size`.",
-                "{zh}的棋盘大小是固定的，请去掉 `size`。"
+                "`size` is {asked}, but the FEN's board is {drawn} wide.",
+                "`size` 是 {asked}，而 FEN 的棋盘是 {drawn} 路。"
             )));
         }
-        Ok(match variant {
-            Variant::Xiangqi => {
-                Position::Xiangqi(History::new(xiangqi::Board::from_fen(fen.unwrap_or(xiangqi::START_FEN))?))
+        if let Position::Gomoku(history) = &position {
+            history.board().require_alternation()?;
+        }
+        Ok(position)
+    }
+
+    /// Any position that can be played from, also one that no game leads to, as old records have them.
+    pub fn compose(Setup { variant, size, fen }: Setup) -> Result<Position, InvalidPosition> {
+        let stones = |rule| {
+            let empty = || Ok(gomoku::Board::empty(rule, size.unwrap_or(gomoku::DEFAULT_SIZE)));
+            fen.map_or_else(empty, |fen| gomoku::Board::from_fen(rule, fen))
+                .map(History::new)
+                .map(Position::Gomoku)
+        };
+        match variant {
+            Variant::Xiangqi => xiangqi::Board::from_fen(fen.unwrap_or(xiangqi::START_FEN))
+                .map(History::new)
+                .map(Position::Xiangqi),
+            Variant::Gomoku => stones(gomoku::Rule::Freestyle),
+            Variant::GomokuExact => stones(gomoku::Rule::Exact),
+            Variant::Renju => stones(gomoku::Rule::Renju),
+            Variant::Chess | Variant::Chess960 => {
+                let board =
+                    chess::Board::from_fen(fen.unwrap_or(chess::START_FEN), variant == Variant::Chess960);
+                board.map(History::new).map(Position::Chess)
             }
-        })
+        }
     }
 
     /// Judges a list of new moves, and returns the position with the ending that the last one brought.
@@ -66,7 +111,7 @@ impl Position {
         start_fen: &str,
         moves: impl IntoIterator<Item = &'a str>,
     ) -> Option<Position> {
-        let mut position = Position::new(Setup { variant, size: None, fen: Some(start_fen) }).ok()?;
+        let mut position = Position::compose(Setup { variant, size: None, fen: Some(start_fen) }).ok()?;
         with_history!(&mut position, history => for text in moves {
             history.push(history.board().stored_move(text)?);
         });
@@ -76,12 +121,19 @@ impl Position {
     pub fn variant(&self) -> Variant {
         match self {
             Position::Xiangqi(_) => Variant::Xiangqi,
+            Position::Gomoku(history) => match history.board().rule() {
+                gomoku::Rule::Freestyle => Variant::Gomoku,
+                gomoku::Rule::Exact => Variant::GomokuExact,
+                gomoku::Rule::Renju => Variant::Renju,
+            },
+            Position::Chess(history) if history.board().is_chess960() => Variant::Chess960,
+            Position::Chess(_) => Variant::Chess,
         }
     }
 
     /// The width of the board, in the variants that let players choose it.
     pub fn size(&self) -> Option<usize> {
-        None
+        if let Position::Gomoku(history) = self { Some(history.board().size()) } else { None }
     }
 
     pub fn start_fen(&self) -> String {
@@ -152,11 +204,9 @@ impl Position {
         })
     }
 
-    /// Whether `name` is a point of this board, in lower case.
+    /// See [`Board::has_point`].
     pub fn has_point(&self, name: &str) -> bool {
-        match self {
-            Position::Xiangqi(_) => xiangqi::Square::parse(name).is_some(),
-        }
+        with_history!(self, history => history.board().has_point(name))
     }
 
     /// The moves played so far.

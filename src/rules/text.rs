@@ -56,3 +56,10 @@ pub(super) fn excerpt(text: &str) -> String {
         None => text.to_owned(),
     }
 }
+
+/// Splits off the name of a point: a lower-case letter and the digits after it.
+pub(super) fn split_point(text: &str) -> Option<(&str, &str)> {
+    let digits = text.strip_prefix(|c: char| c.is_ascii_lowercase())?;
+    let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
+    (rest.len() < digits.len()).then(|| text.split_at(text.len() - rest.len()))
+}

@@ -1,12 +1,14 @@
 //! The games on offer.
 
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use rand::{Rng, RngExt};
 use serde::de::{IntoDeserializer, value};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{BySide, Color, Message, Side, message};
+use super::{Board as _, BySide, Color, Message, Side, chess, gomoku, message};
 
 /// A game and its rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -14,20 +16,65 @@ use super::{BySide, Color, Message, Side, message};
 pub enum Variant {
     #[default]
     Xiangqi,
+    Gomoku,
+    GomokuExact,
+    Renju,
+    Chess,
+    Chess960,
 }
 
 impl Variant {
-    pub const ALL: [Variant; 1] = [Variant::Xiangqi];
+    pub const ALL: [Variant; 6] = [
+        Variant::Xiangqi,
+        Variant::Gomoku,
+        Variant::GomokuExact,
+        Variant::Renju,
+        Variant::Chess,
+        Variant::Chess960,
+    ];
 
     pub fn name(self) -> Message {
         match self {
             Variant::Xiangqi => message!("Xiangqi", "象棋"),
+            Variant::Gomoku => message!("Gomoku", "五子棋"),
+            Variant::GomokuExact => message!("Gomoku, exactly five", "标准五子棋"),
+            Variant::Renju => message!("Renju", "连珠"),
+            Variant::Chess => message!("Chess", "国际象棋"),
+            Variant::Chess960 => message!("Chess960", "国际象棋 960"),
         }
+    }
+
+    pub fn summary(self) -> Message {
+        match self {
+            Variant::Xiangqi => {
+                message!("Chinese chess, under the Asian rules.", "中国象棋，按亚洲规则裁判。")
+            }
+            Variant::Gomoku => message!("Five or more in a row win.", "连成五子或更多即胜。"),
+            Variant::GomokuExact => {
+                message!("Exactly five in a row win; six do not.", "恰好连成五子才胜，长连不算。")
+            }
+            Variant::Renju => message!("Five in a row, with fouls for black.", "连成五子即胜，黑方有禁手。"),
+            Variant::Chess => message!("International chess.", "标准的国际象棋。"),
+            Variant::Chess960 => message!("Chess with a shuffled back rank.", "底线棋子随机排列的国际象棋。"),
+        }
+    }
+
+    /// The widths that players can choose for the board.
+    pub fn sizes(self) -> Option<RangeInclusive<usize>> {
+        matches!(self, Variant::Gomoku | Variant::GomokuExact | Variant::Renju).then_some(gomoku::SIZES)
+    }
+
+    /// The FEN of a start, in a variant whose games each draw their own.
+    pub fn draw_start(self, chance: &mut impl Rng) -> Option<String> {
+        (self == Variant::Chess960)
+            .then(|| chess::Board::chess960_start(chance.random_range(..chess::CHESS960_STARTS)).fen())
     }
 
     pub fn colors(self) -> BySide<Color> {
         BySide(match self {
             Variant::Xiangqi => [Color::Red, Color::Black],
+            Variant::Gomoku | Variant::GomokuExact | Variant::Renju => [Color::Black, Color::White],
+            Variant::Chess | Variant::Chess960 => [Color::White, Color::Black],
         })
     }
 

@@ -34,8 +34,11 @@ impl Service {
     pub async fn create_game(
         &self,
         call: &Call,
-        NewGame { origin, choices, title }: NewGame,
+        NewGame { mut origin, choices, title }: NewGame,
     ) -> Result<Seated<Game>> {
+        if let Origin::Described(described) = &mut origin {
+            described.draw_start(choices.seed.flatten());
+        }
         let create = async {
             let mut snapshot = self.snapshot(&call.player, &origin).await?;
             if !matches!(origin, Origin::Described(_)) {

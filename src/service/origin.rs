@@ -1,6 +1,7 @@
 //! Where a new game or a save comes from, and the settings that it takes.
 
-use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 use super::{Result, Service};
 use crate::game::{
@@ -19,6 +20,14 @@ pub struct Described {
 }
 
 impl Described {
+    /// Draws the start, if the variant has a random one and no FEN or move depends on another.
+    pub(super) fn draw_start(&mut self, seed: Option<u64>) {
+        if self.fen.is_none() && self.moves.is_empty() {
+            let seed = seed.unwrap_or_else(|| rand::rng().random());
+            self.fen = self.variant.draw_start(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+        }
+    }
+
     /// The position, and the ending that its last move brought.
     pub fn judge(&self) -> std::result::Result<(Position, Option<Outcome>), SetupError> {
         Position::judge(

@@ -1,6 +1,8 @@
 //! The referee, tested without a server.
 
+mod chess;
 mod drawn;
+mod gomoku;
 mod perft;
 mod properties;
 mod xiangqi;

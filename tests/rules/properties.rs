@@ -1,6 +1,8 @@
 //! What holds in every position of seeded random games.
 
-use qiju::rules::{Board as _, MoveError, Notation, Position, Setup, Variant, xiangqi};
+use std::collections::HashSet;
+
+use qiju::rules::{Board as _, MoveError, Notation, Position, Setup, Variant, chess, xiangqi};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -96,6 +98,41 @@ fn garbled_text_is_refused_or_means_something_legal() {
         if let Ok(garbled) = Position::new(Setup { variant: position.variant(), size: None, fen: Some(&fen) })
         {
             assert_eq!(garbled.perft(1), garbled.legal_facts(Notation::Chinese).len() as u64, "{fen}");
+        }
+    }
+}
+
+#[test]
+fn chess_explanations_agree_with_the_generator_on_every_pair_of_squares() {
+    let mut chance = Xoshiro256PlusPlus::seed_from_u64(3);
+    for game in 0..16 {
+        let mut board = chess::Board::chess960_start(if game < 4 { 518 } else { chance.random_range(..960) });
+        for _ in 0..80 {
+            let squares = cozy_chess::Square::ALL;
+            let promotions = [None, Some(cozy_chess::Piece::Queen)];
+            let movers = board.inner().colors(board.inner().side_to_move()).into_iter();
+            let moves = movers.flat_map(|from| {
+                squares
+                    .into_iter()
+                    .flat_map(move |to| promotions.map(|promotion| cozy_chess::Move { from, to, promotion }))
+            });
+            let castlings =
+                [true, false].into_iter().filter_map(|is_short| board.judge_castling(is_short).ok());
+            let judged: HashSet<_> = moves.filter_map(|mv| board.judge(mv).ok()).chain(castlings).collect();
+            let legal = board.legal_moves();
+            let generated = legal.iter().copied().filter(|mv| promotions.contains(&mv.promotion));
+            assert_eq!(judged, generated.collect(), "{}", board.fen());
+            // Kings and rooks mostly stay at home, so that castling is often possible.
+            let is_homely = |mv: &cozy_chess::Move| {
+                matches!(
+                    board.inner().piece_on(mv.from),
+                    Some(cozy_chess::Piece::King | cozy_chess::Piece::Rook)
+                )
+            };
+            let Ok(&mv) = legal.choose_weighted(&mut chance, |mv| if is_homely(mv) { 1 } else { 20 }) else {
+                break;
+            };
+            board.apply(mv);
         }
     }
 }

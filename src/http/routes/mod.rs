@@ -10,6 +10,7 @@ mod position;
 mod replay;
 mod saves;
 mod settings;
+mod variants;
 
 use utoipa_actix_web::service_config::ServiceConfig;
 
@@ -24,5 +25,6 @@ pub fn configure(routes: &mut ServiceConfig) {
         .configure(saves::configure)
         .configure(invites::configure)
         .configure(players::configure)
+        .configure(variants::configure)
         .configure(info::configure);
 }

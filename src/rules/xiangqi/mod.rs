@@ -44,6 +44,10 @@ impl super::Board for Board {
         (0..Square::RANKS).rev().map(row).collect()
     }
 
+    fn has_point(&self, name: &str) -> bool {
+        Square::parse(name).is_some()
+    }
+
     fn in_check(&self) -> bool {
         self.checkers(self.turn).exist()
     }

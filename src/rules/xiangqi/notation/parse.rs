@@ -2,6 +2,7 @@
 
 use super::{Action, Description, Place};
 use crate::rules::IllegalMove;
+use crate::rules::text::split_point;
 use crate::rules::xiangqi::{Kind, Move, Square};
 
 /// Reads ICCS, such as `h2e2` or `H2-E2`. `None` means that the text has another shape.
@@ -11,13 +12,6 @@ pub(super) fn coordinates(text: &str) -> Option<Result<Move, IllegalMove>> {
     let (to, rest) = split_point(rest.strip_prefix(['-', 'x']).unwrap_or(rest))?;
     let square = |name| Square::parse(name).ok_or_else(|| IllegalMove::off_board(name, "a0", "i9"));
     rest.is_empty().then(|| Ok(Move { from: square(from)?, to: square(to)? }))
-}
-
-/// Splits off a letter and the digits after it.
-fn split_point(text: &str) -> Option<(&str, &str)> {
-    let digits = text.strip_prefix(|c: char| c.is_ascii_lowercase())?;
-    let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
-    (rest.len() < digits.len()).then(|| text.split_at(text.len() - rest.len()))
 }
 
 /// One character of the part that says which piece moves.
