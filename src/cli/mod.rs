@@ -1,5 +1,6 @@
 //! The command line: flags and subcommands.
 
+mod bench;
 mod health;
 mod serve;
 
@@ -34,6 +35,8 @@ enum Command {
         #[arg(long, env = "QIJU_FEN")]
         fen: Option<String>,
     },
+    /// Measure this machine, against a throw-away server on loopback
+    Bench(bench::Flags),
     /// Print the OpenAPI document
     Openapi,
     /// Succeed if the server at --listen answers, for a container's health check
@@ -45,6 +48,7 @@ pub fn run() -> ExitCode {
     let result = match command.unwrap_or(Command::Serve(serve)) {
         Command::Serve(flags) => serve::run(flags),
         Command::Perft { variant, depth, fen } => perft(variant, depth, fen.as_deref()),
+        Command::Bench(flags) => bench::run(flags),
         Command::Openapi => print(&crate::http::openapi_text()),
         Command::Health(listen) => health::check(&listen.listen),
     };
