@@ -228,18 +228,17 @@ fn complete(method: &str, path: &str, operation: &mut Value) {
     }
 }
 
-/// Describes an operation's JSON answer, adds its terminal form, and returns the name of its schema.
+/// Describes an operation's answer, and returns the name of its schema.
 fn describe_success(operation: &mut Value) -> String {
     let Some((_, success)) = members(&mut operation["responses"]).next() else { return String::new() };
     let schema = success.pointer("/content/application~1json/schema/$ref").and_then(Value::as_str);
     let name = schema.and_then(|reference| reference.rsplit('/').next()).unwrap_or_default().to_owned();
-    if ["Position", "Game", "Save"].contains(&name.as_str()) {
-        success["content"]["text/plain"] =
-            json!({"schema": {"type": "string", "description": "A board for the terminal."}});
-    }
+    // As a second media type, the terminal form would make every generated client's Game a `Game | string`.
+    let has_board = ["Position", "Game", "Save"].contains(&name.as_str());
+    let note = if has_board { " With `Accept: text/plain`, a board for the terminal." } else { "" };
     if success["description"].as_str().is_none_or(str::is_empty) {
         success["description"] =
-            json!(if name.starts_with("List_") { "The list.".into() } else { format!("The {name}.") });
+            json!(format!("The {}.{note}", if name.starts_with("List_") { "list" } else { &name }));
     }
     name
 }
