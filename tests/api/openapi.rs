@@ -1,0 +1,124 @@
+//! The OpenAPI document, and a walk through all of its routes by people who have no business there.
+
+use serde_json::{Value, json};
+
+use crate::support::App;
+
+/// The only routes that need no token. A new one has to be added here on purpose.
+const PUBLIC: [&str; 6] = [
+    "GET /healthz",
+    "GET /v1/info",
+    "GET /v1/invites/{code}",
+    "GET /v1/variants",
+    "GET /v1/variants/{id}",
+    "POST /v1/players",
+];
+
+struct Operation {
+    method: String,
+    path: String,
+    /// The document's own example.
+    body: String,
+    description: Value,
+}
+
+fn operations() -> Vec<Operation> {
+    let document: Value = serde_json::from_str(&qiju::http::openapi_text()).unwrap();
+    let mut operations = Vec::new();
+    for (path, item) in document["paths"].as_object().unwrap() {
+        for (method, description) in item.as_object().unwrap() {
+            let schema = description["requestBody"]["content"]["application/json"]["schema"]["$ref"].as_str();
+            let body = schema.map(|name| {
+                document.pointer(&format!("{}/examples/0", &name[1..])).expect("a body has an example")
+            });
+            let body = body.map(Value::to_string).unwrap_or_default();
+            operations.push(Operation {
+                method: method.to_uppercase(),
+                path: path.clone(),
+                body,
+                description: description.clone(),
+            });
+        }
+    }
+    operations
+}
+
+#[test]
+fn the_committed_document_is_fresh() {
+    let is_fresh = include_str!("../../openapi/openapi.json") == qiju::http::openapi_text();
+    assert!(is_fresh, "run `cargo run -- openapi > openapi/openapi.json`");
+}
+
+#[tokio::test]
+async fn the_document_is_served_with_its_viewer_and_describes_every_route() {
+    let app = App::start().await;
+    assert_eq!(
+        app.get("/openapi.json").await.ok(),
+        serde_json::from_str::<Value>(&qiju::http::openapi_text()).unwrap()
+    );
+    assert!(app.get("/docs").await.text().contains("swagger-ui"));
+    for Operation { method, path, description, .. } in operations() {
+        assert!(
+            description["summary"].is_string() && description["description"].is_string(),
+            "{method} {path}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn no_route_shows_or_changes_a_game_or_save_for_a_stranger_and_a_spectator_only_reads() {
+    let app = App::start().await;
+    let owner = app.new_player("主").await;
+    let game = owner.new_game(json!({"title": "private", "moves": ["h2e2", "h9g7"]})).await;
+    let (save, key) = (game.save("private").await, game.act("share").await.ok()["key"].clone());
+    let (game_id, save_id) = (game.first["id"].as_str().unwrap(), save["id"].as_str().unwrap());
+    let nobody = app.header("host", "example.org");
+
+    for Operation { method, path, body, description } in operations() {
+        let route = format!("{method} {path}");
+        let is_public = PUBLIC.contains(&route.as_str());
+        assert_eq!(
+            description.get("security").is_some(),
+            is_public,
+            "the document and this test differ on {route}"
+        );
+        let (is_under_game, is_under_save) =
+            (path.starts_with("/v1/games/{id}"), path.starts_with("/v1/saves/{id}"));
+        let address = path
+            .replace("{id}", if is_under_save { save_id } else { game_id })
+            .replace("{ply}", "1")
+            .replace("{code}", "x");
+        let with_key = format!("{address}?key={}", key.as_str().unwrap());
+        let stranger = app.new_player("客").await;
+        let status = async |client: &crate::support::Client, address: &str| {
+            client.open(&method, address, body.clone()).await.unwrap().status().as_u16()
+        };
+
+        assert_eq!(status(&nobody, &address).await == 401, !is_public, "{route} without a token");
+        if is_under_game || is_under_save {
+            assert_eq!(status(&stranger, &address).await, 404, "{route} as a stranger");
+            assert_eq!(status(&app, &address).await, 404, "{route} as local");
+            assert_eq!(
+                status(&nobody, &format!("{address}?key=guess")).await / 100,
+                4,
+                "{route} with a wrong key"
+            );
+        } else {
+            assert!(
+                !stranger.send(&method, &address, body.clone()).await.text().contains("private"),
+                "{route} as a stranger"
+            );
+        }
+        if is_under_game && method == "GET" {
+            assert_eq!(status(&nobody, &with_key).await, 200, "{route} as a spectator");
+        } else if !is_public {
+            assert_eq!(status(&nobody, &with_key).await, 401, "{route} as a spectator");
+        }
+    }
+    assert_eq!(game.read().await, game.first);
+    assert_eq!(owner.get(&format!("/v1/saves/{save_id}")).await.ok(), save);
+    assert_eq!(
+        nobody.get(&format!("{}?key={}", game.path, key.as_str().unwrap())).await.ok()["you"],
+        json!([])
+    );
+}

@@ -1,0 +1,72 @@
+//! The binary: its commands, its start and its end.
+
+use std::path::Path;
+
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::support::{Process, log, qiju};
+
+/// The one line with which a start fails.
+fn failure(listen: &str, database: &Path) -> String {
+    let output = qiju(&["--listen", listen, "--database"]).arg(database).output().unwrap();
+    let complaint = String::from_utf8(output.stderr).unwrap();
+    assert_eq!((output.status.code(), complaint.lines().count()), (Some(1), 1), "{complaint}");
+    complaint
+}
+
+#[tokio::test]
+async fn a_start_that_cannot_work_ends_with_one_line_and_touches_nothing() {
+    let folder = TempDir::new().unwrap();
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    assert!(
+        failure(&taken.local_addr().unwrap().to_string(), &folder.path().join("new.db"))
+            .contains("cannot listen")
+    );
+    assert!(failure("127.0.0.1:0", &folder.path().join("missing/new.db")).contains("missing/new.db"));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+
+    let (text, other) = (folder.path().join("notes.txt"), folder.path().join("other.db"));
+    std::fs::write(&text, "not a database").unwrap();
+    let pool = sqlx::SqlitePool::connect(&format!("{}?mode=rwc", other.display())).await.unwrap();
+    sqlx::query("CREATE TABLE recipes (name TEXT)").execute(&pool).await.unwrap();
+    pool.close().await;
+    for file in [text, other] {
+        let before = std::fs::read(&file).unwrap();
+        assert!(failure("127.0.0.1:0", &file).contains("not a qiju database"));
+        assert_eq!(std::fs::read(&file).unwrap(), before);
+    }
+}
+
+#[tokio::test]
+async fn a_killed_server_keeps_the_move_and_the_computer_answers_after_the_restart() {
+    let folder = TempDir::new().unwrap();
+    let server = Process::start(&folder.path().join("qiju.db"));
+    let game = server.new_game(json!({"mode": "ai", "level": 10})).await;
+    game.post("moves?wait=false", json!({"move": "h2e2"})).await.ok();
+    drop(server);
+    let server = Process::start(&folder.path().join("qiju.db"));
+    assert_eq!(log(&game.seen_by(&server).until(json!({"ply": 2})).await)[0], "h2e2");
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_server_that_is_asked_to_stop_leaves_one_whole_file() {
+    let folder = TempDir::new().unwrap();
+    let mut server = Process::start(&folder.path().join("qiju.db"));
+    server.new_game(json!({})).await;
+    let health = || qiju(&["health", "--listen", &server.address().to_string()]);
+    let (mut before, mut after) = (health(), health());
+    assert!(before.output().unwrap().status.success());
+    std::process::Command::new("sh").args(["-c", &format!("kill {}", server.child.id())]).status().unwrap();
+    assert!(server.child.wait().unwrap().success());
+    assert!(!after.output().unwrap().status.success());
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1, "the log is folded into the database");
+}
+
+#[test]
+fn perft_prints_its_count_or_the_fault_of_its_fen() {
+    assert_eq!(qiju(&["perft", "xiangqi", "2"]).output().unwrap().stdout, b"1920\n");
+    let refused = qiju(&["perft", "chess", "2", "--fen", "8/8/8/8/8/8/8/K7 w"]).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&refused.stderr), "qiju: The black king is missing.\n");
+}

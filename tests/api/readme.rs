@@ -1,0 +1,50 @@
+//! Runs the curl commands of the manual as they are written.
+
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::support::Process;
+
+/// The fenced blocks of a page that are in one language.
+fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+    page.split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+}
+
+/// Runs a page's curl blocks in one shell, and looks for each line of its `text` blocks in what they print.
+fn walk_through(page: &str) {
+    if Command::new("curl").arg("--version").output().is_err() {
+        assert!(std::env::var_os("CI").is_none(), "CI must have curl");
+        return eprintln!("skipped: curl is not installed");
+    }
+    let folder = TempDir::new().unwrap();
+    let server = Process::start(&folder.path().join("qiju.db"));
+    let script: String = blocks(page, "sh").filter(|block| block.contains("curl")).collect();
+    let script = script.replace("localhost:8080", &server.address().to_string());
+    let mut shell = Command::new("sh");
+    let output =
+        shell.args(["-ec", &script]).current_dir(folder.path()).env("no_proxy", "*").output().unwrap();
+    let printed = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+
+    let shown: Vec<&str> = blocks(page, "text").flat_map(str::lines).collect();
+    assert!(!shown.is_empty());
+    for part in shown.iter().flat_map(|line| line.split('…')) {
+        assert!(printed.contains(part.trim()), "`{part}` is not in\n{printed}");
+    }
+    let errors = |text: &str| text.matches(r#""code":"#).count();
+    assert_eq!(errors(&printed), errors(&shown.concat()), "{printed}");
+}
+
+#[test]
+fn the_readme_is_true() {
+    walk_through(include_str!("../../README.md"));
+}
+
+#[test]
+fn the_chinese_quick_start_is_true() {
+    walk_through(include_str!("../../docs/quickstart.zh.md"));
+}

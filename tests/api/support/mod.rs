@@ -1,0 +1,136 @@
+//! Servers to test, and a client that speaks to them briefly.
+
+mod client;
+mod process;
+
+use std::net::TcpListener;
+use std::ops::Deref;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::Duration;
+
+pub use client::{Client, Game};
+pub use process::{Process, qiju};
+use qiju::game::Time;
+use qiju::http::Policy;
+use qiju::service::{Limits, Service};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use tokio::sync::oneshot;
+use tokio::task::JoinHandle;
+
+/// 弃马十三着: red mates on the last move.
+pub const MATING_GAME: [&str; 25] = [
+    "h2e2", "h7e7", "h0g2", "h9g7", "i0i1", "i9h9", "i1d1", "h9h3", "d1d8", "b9a7", "a0a1", "b7b0", "b2b7",
+    "g7h9", "e2e6", "f9e8", "a1d1", "e9f9", "d8d9", "e8d9", "d1f1", "e7f7", "f1f7", "f9e9", "b7e7",
+];
+
+/// Asserts that `got` has everything that the JSON names. Objects may have more.
+macro_rules! assert_has {
+    ($got:expr, $($wanted:tt)+) => {{
+        let (got, wanted): (&serde_json::Value, _) = (&$got, serde_json::json!($($wanted)+));
+        assert!($crate::support::has(got, &wanted), "wanted {wanted}\n   got {got}");
+    }};
+}
+pub(crate) use assert_has;
+
+pub fn has(got: &Value, wanted: &Value) -> bool {
+    match (got, wanted) {
+        (Value::Object(got), Value::Object(wanted)) => {
+            wanted.iter().all(|(key, wanted)| got.get(key).is_some_and(|got| has(got, wanted)))
+        }
+        (Value::Array(got), Value::Array(wanted)) => {
+            got.len() == wanted.len() && got.iter().zip(wanted).all(|(got, wanted)| has(got, wanted))
+        }
+        _ => got == wanted,
+    }
+}
+
+/// The canonical moves of a position, game or save.
+pub fn log(position: &Value) -> Vec<&str> {
+    position["moves"].as_array().unwrap().iter().map(|one| one["move"].as_str().unwrap()).collect()
+}
+
+/// Asks until there is an answer. The bound is only there to end a test that has failed.
+pub async fn eventually<T>(mut ask: impl AsyncFnMut() -> Option<T>) -> T {
+    for _ in 0..3_000 {
+        if let Some(answer) = ask().await {
+            return answer;
+        }
+        tokio::time::sleep(Duration::from_millis(10)).await;
+    }
+    panic!("it never happened");
+}
+
+/// A server in this process, whose clock stands still until a test moves it. It derefs to a client without a token.
+pub struct App {
+    client: Client,
+    folder: TempDir,
+    now: Arc<AtomicI64>,
+    settings: (Policy, Limits),
+    running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
+}
+
+impl App {
+    pub async fn start() -> App {
+        App::with(Policy::default(), Limits::default()).await
+    }
+
+    pub async fn with(policy: Policy, limits: Limits) -> App {
+        let (folder, now) = (TempDir::new().unwrap(), Arc::new(AtomicI64::new(1_800_000_000_000)));
+        let mut app = App { client: Client::new(), folder, now, settings: (policy, limits), running: None };
+        app.resume().await;
+        app
+    }
+
+    pub fn database(&self) -> PathBuf {
+        self.folder.path().join("qiju.db")
+    }
+
+    pub fn pass_time(&self, millis: i64) {
+        self.now.fetch_add(millis, Ordering::SeqCst);
+    }
+
+    pub async fn stop(&mut self) {
+        let (stop, stopped) = self.running.take().unwrap();
+        drop(stop);
+        stopped.await.unwrap();
+    }
+
+    pub async fn resume(&mut self) {
+        let (now, (policy, limits)) = (self.now.clone(), self.settings.clone());
+        let clock = Arc::new(move || Time(now.load(Ordering::SeqCst)));
+        let service = Service::start(&self.database(), limits, clock).await.unwrap();
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        self.client.point_at(listener.local_addr().unwrap());
+        let (stop, stopping) = oneshot::channel();
+        let server =
+            qiju::http::serve(listener, service.clone(), policy, async { _ = stopping.await }).unwrap();
+        let stopped = tokio::spawn(async move {
+            server.await.unwrap();
+            service.close().await;
+        });
+        self.running = Some((stop, stopped));
+    }
+
+    /// An online game under way, as red and as black see it.
+    pub async fn online_game(&self, mut settings: Value) -> (Game, Game) {
+        (settings["mode"], settings["side"]) = (json!("online"), json!("red"));
+        let red = self.new_player("红").await.new_game(settings).await;
+        let black = self.new_player("黑").await;
+        black
+            .post(&format!("/v1/invites/{}/accept", red.first["invite"].as_str().unwrap()), json!({}))
+            .await
+            .ok();
+        (red.clone(), red.seen_by(&black))
+    }
+}
+
+impl Deref for App {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.client
+    }
+}
