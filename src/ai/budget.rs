@@ -6,9 +6,17 @@ use std::time::{Duration, Instant};
 /// Reading the clock costs more than a node, so it is read only this often.
 const NODES_BETWEEN_LOOKS: u64 = 256;
 
+/// About what one thread searches, to size the memory of a search that is limited by time.
+const NODES_PER_MILLISECOND: u64 = 1_500;
+
+const MOVES_TO_PLAN_FOR: u32 = 25;
+const CLOCK_RESERVE: Duration = Duration::from_millis(30);
+
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     pub time: Duration,
+    /// After this long, no deeper search is begun.
+    pub enough: Duration,
     pub nodes: u64,
     pub depth: u8,
     /// How many of the best moves get an exact score.
@@ -17,9 +25,22 @@ pub struct Limits {
 
 impl Limits {
     pub const MAX_DEPTH: u8 = 64;
+    pub const MAX_LINES: usize = 10;
 
     pub const fn within(time: Duration) -> Limits {
-        Limits { time, nodes: u64::MAX, depth: Limits::MAX_DEPTH, lines: 1 }
+        Limits { time, enough: time, nodes: u64::MAX, depth: Limits::MAX_DEPTH, lines: 1 }
+    }
+
+    /// A share of the time on a clock, which a depth that has been begun may overrun.
+    pub fn on_clock(left: Duration, increment: Duration, moves_to_go: Option<u32>) -> Limits {
+        let left = left.saturating_sub(CLOCK_RESERVE.min(left / 2));
+        let share =
+            left / moves_to_go.unwrap_or(MOVES_TO_PLAN_FOR).clamp(1, MOVES_TO_PLAN_FOR) + increment * 3 / 4;
+        Limits { enough: share * 2 / 3, ..Limits::within((share * 3).min(left * 3 / 4)) }
+    }
+
+    pub(super) fn expected_nodes(&self) -> u64 {
+        self.nodes.min(self.time.as_millis() as u64 * NODES_PER_MILLISECOND)
     }
 }
 
@@ -56,8 +77,10 @@ impl<'a> Budget<'a> {
         self.is_spent
     }
 
+    /// Called after each completed depth.
     pub fn note_result(&mut self) {
         self.has_result = true;
+        self.is_spent |= self.elapsed() >= self.limits.enough;
     }
 
     pub fn nodes(&self) -> u64 {

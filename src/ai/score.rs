@@ -47,3 +47,13 @@ impl From<Score> for Assessment {
         }
     }
 }
+
+impl Assessment {
+    /// On one scale, on which every mate is beyond every other score.
+    pub fn centipawns(self) -> i32 {
+        match self {
+            Assessment::Centipawns(score) => score,
+            Assessment::Mate(moves) => moves.signum() * MATE - moves,
+        }
+    }
+}

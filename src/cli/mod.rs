@@ -35,6 +35,8 @@ enum Command {
         #[arg(long, env = "QIJU_FEN")]
         fen: Option<String>,
     },
+    /// Be an engine on standard input and output: UCI and UCCI, or Gomocup for gomoku
+    Engine { variant: Variant },
     /// Measure this machine, against a throw-away server on loopback
     Bench(bench::Flags),
     /// Print the OpenAPI document
@@ -48,6 +50,7 @@ pub fn run() -> ExitCode {
     let result = match command.unwrap_or(Command::Serve(serve)) {
         Command::Serve(flags) => serve::run(flags),
         Command::Perft { variant, depth, fen } => perft(variant, depth, fen.as_deref()),
+        Command::Engine { variant } => crate::ai::protocol::speak(variant).map_err(Into::into),
         Command::Bench(flags) => bench::run(flags),
         Command::Openapi => print(&crate::http::openapi_text()),
         Command::Health(listen) => health::check(&listen.listen),

@@ -61,7 +61,16 @@ impl Variant {
 
     /// The widths that players can choose for the board.
     pub fn sizes(self) -> Option<RangeInclusive<usize>> {
-        matches!(self, Variant::Gomoku | Variant::GomokuExact | Variant::Renju).then_some(gomoku::SIZES)
+        self.gomoku_rule().map(|_| gomoku::SIZES)
+    }
+
+    pub fn gomoku_rule(self) -> Option<gomoku::Rule> {
+        match self {
+            Variant::Gomoku => Some(gomoku::Rule::Freestyle),
+            Variant::GomokuExact => Some(gomoku::Rule::Exact),
+            Variant::Renju => Some(gomoku::Rule::Renju),
+            _ => None,
+        }
     }
 
     /// The FEN of a start, in a variant whose games each draw their own.

@@ -9,7 +9,7 @@ use super::error::until_settled;
 use super::hub::Topic;
 use super::pool::Priority;
 use super::{Error, Result, Seated, Service};
-use crate::ai::{self, Assessment, Limits};
+use crate::ai::{Assessment, Engine, Limits};
 use crate::game::{Command, Game, GameId, Millis, PlayerId, Seat, Settings};
 use crate::rules::{MoveText, message};
 use crate::store::{Access, Write};
@@ -116,7 +116,7 @@ impl Service {
             move |cancelled: &AtomicBool| {
                 let time =
                     latest.map_or(time, |latest| time.min(latest.saturating_duration_since(Instant::now())));
-                ai::choose(&position, settings.level, time, seed, cancelled)
+                Engine::default().choose(&position, (settings.level, seed), time, cancelled).map(|(mv, _)| mv)
             }
         };
         let mut time = Duration::from(thinking_time(game));
@@ -147,9 +147,9 @@ impl Service {
         let Some(computer) = computer else { return Ok(false) };
         let position = game.position().clone();
         let sign = if position.turn() == computer { 1 } else { -1 };
-        let analysis = self
-            .pool
-            .run(Priority::Brief, move |cancelled| ai::analyse(&position, DRAW_JUDGEMENT, cancelled));
+        let analysis = self.pool.run(Priority::Brief, move |cancelled| {
+            Engine::default().analyse(&position, DRAW_JUDGEMENT, cancelled)
+        });
         Ok(analysis.await?.lines.first().is_some_and(|best| match best.score {
             Assessment::Centipawns(lead) => sign * lead <= DRAW_MARGIN,
             Assessment::Mate(moves) => sign * moves < 0,

@@ -5,9 +5,12 @@ mod exchange;
 
 use cozy_chess::{BitBoard, Move, Piece, PieceMoves, Rank, Square};
 
+use multiversion::multiversion;
+
 use self::exchange::worth;
 use super::score::Score;
 use super::search::Searchable;
+use super::weights::Weighed;
 use crate::rules::chess::Board;
 
 impl Searchable for Board {
@@ -59,7 +62,7 @@ impl Searchable for Board {
     }
 
     fn evaluate(&self) -> Score {
-        evaluation::evaluate(self)
+        evaluate(self)
     }
 
     fn reversible_plies(&self) -> usize {
@@ -84,4 +87,10 @@ fn visit_moves(board: &Board, gaining: bool, mut visit: impl FnMut(Move)) {
             .for_each(&mut visit);
         false
     });
+}
+
+/// It counts many bits, which is far quicker with instructions that not every processor has.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn evaluate(board: &Board) -> Score {
+    board.weigh()
 }

@@ -32,8 +32,8 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn new<B: Searchable>(nodes: u64) -> Memory {
-        Memory { table: Table::for_nodes(nodes), records: Records::new::<B>() }
+    pub fn new(nodes: u64) -> Memory {
+        Memory { table: Table::for_nodes(nodes), records: Records::default() }
     }
 }
 
@@ -68,6 +68,7 @@ impl<'a, 'b, B: Searchable> Search<'a, 'b, B> {
         noise: Noise,
     ) -> Self {
         memory.table.age();
+        memory.records.make_room::<B>();
         let frame =
             Frame { in_check: false, eval: 0, slot: None, killer: None, excluded: None, line: Vec::new() };
         Search {

@@ -14,14 +14,17 @@ const LARGEST_BONUS: Score = 1_700;
 /// The slots of the moves one and two plies earlier.
 pub type Antecedents = [Option<usize>; 2];
 
+#[derive(Default)]
 pub struct Records {
     by_move: Vec<i16>,
     by_sequel: Vec<i16>,
 }
 
 impl Records {
-    pub fn new<B: Searchable>() -> Records {
-        Records { by_move: vec![0; 2 * PACKED_MOVES], by_sequel: vec![0; B::SLOTS * B::SLOTS] }
+    pub fn make_room<B: Searchable>(&mut self) {
+        if self.by_sequel.len() != B::SLOTS * B::SLOTS {
+            *self = Records { by_move: vec![0; 2 * PACKED_MOVES], by_sequel: vec![0; B::SLOTS * B::SLOTS] };
+        }
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 use super::node::{Expect, Node, Window};
 use super::{Search, Searchable};
+use crate::ai::budget::Budget;
 use crate::ai::score::{INFINITE, Score, is_decisive, is_mate, plies_to_mate};
 
 const ASPIRATION_DEPTH: i32 = 5;
@@ -17,9 +18,17 @@ pub struct RootLine<M> {
     pub score: Score,
 }
 
+/// Hears the best lines of each completed depth.
+pub type Report<'a, M> = &'a mut dyn FnMut(&[RootLine<M>], u8, &Budget);
+
 impl<B: Searchable> Search<'_, '_, B> {
     /// Returns the best lines, best first, and the depth that was completed.
-    pub fn deepen(&mut self, board: &B, moves: Vec<B::Move>) -> (Vec<RootLine<B::Move>>, u8) {
+    pub fn deepen(
+        &mut self,
+        board: &B,
+        moves: Vec<B::Move>,
+        report: Report<B::Move>,
+    ) -> (Vec<RootLine<B::Move>>, u8) {
         let (wanted, eval) = (self.budget.limits.lines.min(moves.len()), self.evaluate(board));
         let mut lines: Vec<_> =
             moves.into_iter().map(|mv| RootLine { moves: vec![mv], score: eval }).collect();
@@ -37,6 +46,7 @@ impl<B: Searchable> Search<'_, '_, B> {
             }
             completed += 1;
             self.budget.note_result();
+            report(&lines[..wanted], completed, self.budget);
             let is_confirmed = |line: &RootLine<_>| {
                 is_mate(line.score) && self.root_depth >= MATE_CONFIRMATION * plies_to_mate(line.score)
             };

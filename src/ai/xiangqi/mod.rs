@@ -1,11 +1,15 @@
 //! Xiangqi for the search.
 
+mod endings;
 mod evaluation;
 mod exchange;
+
+use multiversion::multiversion;
 
 use self::exchange::worth;
 use super::score::Score;
 use super::search::Searchable;
+use super::weights::Weighed;
 use crate::rules::Board as _;
 use crate::rules::xiangqi::{Board, Kind, Move, Points, Square};
 
@@ -58,7 +62,7 @@ impl Searchable for Board {
     }
 
     fn evaluate(&self) -> Score {
-        evaluation::evaluate(self)
+        evaluate(self)
     }
 
     fn reversible_plies(&self) -> usize {
@@ -73,4 +77,10 @@ impl Searchable for Board {
 #[inline]
 fn visit_moves(board: &Board, wanted: Points, mut visit: impl FnMut(Move)) {
     board.generate(wanted, |from, targets| targets.for_each(|to| visit(Move { from, to })));
+}
+
+/// It counts many bits, which is far quicker with instructions that not every processor has.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn evaluate(board: &Board) -> Score {
+    board.weigh()
 }

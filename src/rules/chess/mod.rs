@@ -16,7 +16,7 @@ use super::{Ending, MoveError, MoveText, Notation, NotationText, Outcome, Side};
 const QUIET_PLY_LIMIT: u16 = 100;
 
 /// The squares on which a piece could capture.
-#[inline]
+#[inline(always)]
 pub fn attacks(piece: Piece, color: Color, from: Square, occupied: BitBoard) -> BitBoard {
     match piece {
         Piece::Pawn => cozy_chess::get_pawn_attacks(from, color),

@@ -50,20 +50,29 @@ impl Occupancy {
         self.files[slot(square.file())] &= !(1 << square.rank());
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sight(&self, from: Square) -> Sight {
+        Sight { direct: self.view(from, 0), over_screen: self.view(from, 1) }
+    }
+
+    /// The points after the first piece in each direction, up to and including the second.
+    #[inline(always)]
+    pub fn behind_screen(&self, from: Square) -> Points {
+        self.view(from, 2)
+    }
+
+    /// One of the [`Views`] from a square, along its rank and its file.
+    #[inline(always)]
+    fn view(&self, from: Square, which: usize) -> Points {
         let (file, rank) = (from.file(), from.rank());
-        let across = SIGHTS[slot(file)][self.ranks[slot(rank)] as usize % LINE_PATTERNS];
-        let along = SIGHTS[slot(rank)][self.files[slot(file)] as usize % LINE_PATTERNS];
-        let points = |across: u16, along: u16| {
-            let on_rank = u128::from(across & RANK_BITS) << (rank * Square::FILES);
-            Points(on_rank | FILE_A[along as usize % LINE_PATTERNS] << (file % LINE_SLOTS as i8))
-        };
-        Sight { direct: points(across[0], along[0]), over_screen: points(across[1], along[1]) }
+        let across = SIGHTS[slot(file)][self.ranks[slot(rank)] as usize % LINE_PATTERNS][which];
+        let along = SIGHTS[slot(rank)][self.files[slot(file)] as usize % LINE_PATTERNS][which];
+        let on_rank = u128::from(across & RANK_BITS) << (rank * Square::FILES);
+        Points(on_rank | FILE_A[along as usize % LINE_PATTERNS] << slot(file))
     }
 
     /// The points on which `piece` could capture from `from`.
-    #[inline]
+    #[inline(always)]
     pub fn attacks(&self, piece: Piece, from: Square) -> Points {
         match piece.kind {
             Kind::Soldier => SOLDIER[piece.side as usize][from.index()],
@@ -77,7 +86,7 @@ impl Occupancy {
     }
 
     /// The points from which a horse would attack `target`.
-    #[inline]
+    #[inline(always)]
     pub fn horse_posts(&self, target: Square) -> Points {
         HORSE_POSTS[target.index()][self.corners(target)]
     }
@@ -188,28 +197,30 @@ static FILE_A: [u128; LINE_PATTERNS] = {
     table
 };
 
-/// By place in a line and the line's occupancy: the two halves of a [`Sight`], as patterns.
-static SIGHTS: [[[u16; 2]; LINE_PATTERNS]; LINE_SLOTS] = {
-    let mut table = [[[0; 2]; LINE_PATTERNS]; LINE_SLOTS];
+/// As patterns of one line: the two halves of a [`Sight`], and what lies behind a screen.
+type Views = [u16; 3];
+
+/// By place in a line and the line's occupancy.
+static SIGHTS: [[Views; LINE_PATTERNS]; LINE_SLOTS] = {
+    let mut table = [[[0; 3]; LINE_PATTERNS]; LINE_SLOTS];
     count_up!(place < Square::RANKS, {
         count_up!(pattern < LINE_PATTERNS, {
             let (down, up) = (look(pattern, place, -1), look(pattern, place, 1));
-            table[place as usize][pattern] = [down[0] | up[0], down[1] | up[1]];
+            let behind_screen = down[1] | up[1];
+            table[place as usize][pattern] = [down[0] | up[0], behind_screen & pattern as u16, behind_screen];
         });
     });
     table
 };
 
+/// The points up to the first piece in one direction, and those from there up to the second.
 const fn look(pattern: usize, from: i8, step: i8) -> [u16; 2] {
     let mut seen = [0; 2];
     let mut screens = 0;
     let mut place = from + step;
     while place >= 0 && place < Square::RANKS && screens < 2 {
-        let occupied = pattern >> place & 1;
-        if screens == 0 || occupied == 1 {
-            seen[screens] |= 1 << place;
-        }
-        screens += occupied;
+        seen[screens] |= 1 << place;
+        screens += pattern >> place & 1;
         place += step;
     }
     seen

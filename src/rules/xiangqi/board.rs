@@ -99,7 +99,7 @@ impl Board {
     }
 
     /// Moves a piece of the side to move, without judging the move.
-    #[inline]
+    #[inline(always)]
     pub(super) fn make(&mut self, Move { from, to }: Move) {
         let side = self.turn;
         let Some(kind) = self.kind_at[from.index()].take() else { return };
@@ -135,7 +135,7 @@ impl Board {
     }
 
     /// The enemy pieces that would attack a general of `side` on `square`. A facing general is one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn threats_to_general(&self, side: Side, square: Square, occupancy: &Occupancy) -> Points {
         let sight = occupancy.sight(square);
         let threats = sight.direct & (self.kind(Kind::Chariot) | self.kind(Kind::General))

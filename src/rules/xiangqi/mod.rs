@@ -12,7 +12,7 @@ mod piece;
 mod repetition;
 mod square;
 
-pub use attacks::{Occupancy, home_half, palace};
+pub use attacks::{Occupancy, between, home_half, lines, palace};
 pub use board::{Board, Move};
 pub use fen::START_FEN;
 pub use piece::{Kind, Piece};
@@ -102,16 +102,6 @@ impl super::Board for Board {
     }
 
     fn perft(&self, depth: u8) -> u64 {
-        match depth {
-            0 => 1,
-            1 => self.count_moves().into(),
-            _ => {
-                let mut nodes = 0;
-                self.generate(Points::ALL, |from, targets| {
-                    nodes += targets.map(|to| self.after(Move { from, to }).perft(depth - 1)).sum::<u64>();
-                });
-                nodes
-            }
-        }
+        movegen::perft(self, depth)
     }
 }

@@ -3,6 +3,9 @@
 //! Most pieces cannot expose their general, and their moves are legal as generated. Only the moves of
 //! pinned pieces, of the general, and out of check are tested one by one.
 
+use arrayvec::ArrayVec;
+use multiversion::multiversion;
+
 use super::attacks::{between, horse_leaps, horse_leg, lines, soldier_posts};
 use super::{Board, Kind, Move, Piece, Points, Square};
 
@@ -21,7 +24,7 @@ struct Danger {
 
 impl Board {
     /// Calls `visit` with each piece of the side to move and its legal targets among `wanted`.
-    #[inline]
+    #[inline(always)]
     pub fn generate(&self, wanted: Points, mut visit: impl FnMut(Square, Points)) {
         let side = self.turn;
         let danger = self.danger();
@@ -52,6 +55,7 @@ impl Board {
         visit(general, self.safe_targets(general, steps));
     }
 
+    #[inline(always)]
     pub fn count_moves(&self) -> u32 {
         let mut count = 0;
         self.generate(Points::ALL, |_, targets| count += targets.size());
@@ -59,7 +63,7 @@ impl Board {
     }
 
     /// Where `piece` could go from `from` if generals were safe and its own pieces could be taken.
-    #[inline]
+    #[inline(always)]
     pub fn reach(&self, piece: Piece, from: Square) -> Points {
         if piece.kind == Kind::Cannon {
             let sight = self.occupancy().sight(from);
@@ -68,8 +72,14 @@ impl Board {
         self.occupancy().attacks(piece, from)
     }
 
+    /// The points behind a cannon's screens, up to the next piece: where it would capture whatever stood there.
+    #[inline(always)]
+    pub fn cannon_range(&self, from: Square) -> Points {
+        self.occupancy().behind_screen(from)
+    }
+
     /// The pieces that would attack the mover's general after a move by either side.
-    #[inline]
+    #[inline(always)]
     pub fn exposed_by(&self, Move { from, to }: Move) -> Points {
         let side = self.side_at(from);
         let mut occupancy = *self.occupancy();
@@ -79,12 +89,18 @@ impl Board {
         self.threats_to_general(side, general, &occupancy) & !Points::of(to)
     }
 
+    #[inline(always)]
     fn safe_targets(&self, from: Square, targets: Points) -> Points {
-        let safe = targets.filter(|&to| !self.exposed_by(Move { from, to }).exist());
-        safe.fold(Points::NONE, |points, to| points | Points::of(to))
+        let mut safe = targets;
+        for to in targets {
+            if self.exposed_by(Move { from, to }).exist() {
+                safe ^= Points::of(to);
+            }
+        }
+        safe
     }
 
-    #[inline]
+    #[inline(always)]
     fn danger(&self) -> Danger {
         let enemy = !self.turn;
         let general = self.general(self.turn);
@@ -122,4 +138,22 @@ impl Board {
         }
         danger
     }
+}
+
+/// The last ply is counted and not played. Counting bits is far quicker with instructions that not every
+/// processor has, so the choice is made at run time.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub(super) fn perft(board: &Board, depth: u8) -> u64 {
+    let Some(remaining) = depth.checked_sub(1) else { return 1 };
+    let mut moves = ArrayVec::<(Square, Points), 16>::new();
+    board.generate(Points::ALL, |from, targets| moves.push((from, targets)));
+    let mut nodes = 0;
+    for (from, targets) in moves {
+        for to in targets {
+            let mut next = *board;
+            next.make(Move { from, to });
+            nodes += if remaining == 1 { next.count_moves().into() } else { perft(&next, remaining) };
+        }
+    }
+    nodes
 }

@@ -102,6 +102,7 @@ impl Points {
 impl Iterator for Points {
     type Item = Square;
 
+    #[inline(always)]
     fn next(&mut self) -> Option<Square> {
         let lowest = self.exist().then(|| Square(self.0.trailing_zeros() as u8))?;
         self.0 &= self.0 - 1;

@@ -1,0 +1,129 @@
+//! One game: its opening, its moves and its result.
+
+use std::fmt::Write;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use anyhow::anyhow;
+use qiju::ai::{Assessment, Engine, Limits};
+use qiju::rules::gomoku::Point;
+use qiju::rules::{BySide, Position, Setup, Side};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::Match;
+
+const OPENING_PLIES: std::ops::RangeInclusive<usize> = 6..=9;
+const OPENING_STONES: std::ops::RangeInclusive<usize> = 4..=7;
+const OPENING_LEVEL: u8 = 2;
+const BALANCE_CHECK: Limits = Limits { nodes: 10_000, ..Limits::within(Duration::from_secs(600)) };
+
+/// A game is won once both engines have seen the same side this far ahead for this many plies.
+const WINNING_LEAD: i32 = 900;
+const WINNING_PLIES: usize = 8;
+
+/// From this ply on, a game is drawn once both have seen it this level for this many plies.
+const EARLIEST_DRAW: usize = 100;
+const LEVEL_LEAD: i32 = 20;
+const LEVEL_PLIES: usize = 20;
+
+/// Plausible random moves that leave the game about level.
+pub fn opening(rules: &Match, seed: u64) -> anyhow::Result<Position> {
+    let (mut chance, never) = (Xoshiro256PlusPlus::seed_from_u64(seed), AtomicBool::new(false));
+    loop {
+        let fen = rules.variant.draw_start(&mut chance);
+        let setup = Setup { variant: rules.variant, size: None, fen: fen.as_deref() };
+        let mut position = Position::new(setup).map_err(|error| anyhow!(error.message().en))?;
+        if let Some(size) = position.size() {
+            // Scattered in a window, since good moves from the centre lead to a win for black.
+            let corner = [(); 2].map(|()| chance.random_range(0..size as i8 - 6));
+            for _ in 0..chance.random_range(OPENING_STONES) {
+                let [column, row] = corner.map(|least| least + chance.random_range(0..7));
+                _ = position.play(&Point { column, row }.to_string());
+            }
+        } else {
+            for _ in 0..chance.random_range(OPENING_PLIES) {
+                let chosen = Engine::default().choose(
+                    &position,
+                    (OPENING_LEVEL, chance.random()),
+                    BALANCE_CHECK.time,
+                    &never,
+                );
+                _ = chosen.map(|(mv, _)| position.play(&mv));
+            }
+        }
+        let lines = Engine::default().analyse(&position, BALANCE_CHECK, &never).lines;
+        if position.verdict().is_none()
+            && lines.first().is_some_and(|best| best.score.centipawns().abs() <= rules.balance)
+        {
+            return Ok(position);
+        }
+    }
+}
+
+pub struct Played {
+    position: Position,
+    /// For each move, its mover's opinion, as the first side's lead.
+    leads: Vec<Option<i32>>,
+    pub winner: Option<Side>,
+}
+
+pub fn play(
+    rules: &Match,
+    mut position: Position,
+    challengers_side: Side,
+    seed: u64,
+) -> anyhow::Result<Played> {
+    let seat = |side| {
+        if side == challengers_side { &rules.challenger } else { &rules.opponent }.sit_down(
+            rules.variant,
+            rules.move_time(),
+            seed,
+        )
+    };
+    let mut movers = BySide([seat(Side::First)?, seat(Side::Second)?]);
+    let mut leads = vec![None; position.ply()];
+    let winner = loop {
+        let mover = position.turn();
+        let (text, score) = movers[mover](&position)?;
+        position
+            .play(&text)
+            .map_err(|error| anyhow!("{text} in {}: {}", position.fen(), error.message().en))?;
+        leads.push(
+            score.map(Assessment::centipawns).map(|score| if mover == Side::First { score } else { -score }),
+        );
+        // Gomoku games are short and their scores swing, so they are played out.
+        let adjudged = || adjudicate(&leads).filter(|_| position.size().is_none());
+        if let Some(winner) = position.verdict().map(|outcome| outcome.winner).or_else(adjudged) {
+            break winner;
+        }
+    };
+    Ok(Played { position, leads, winner })
+}
+
+/// The winner, or `Some(None)` for a draw, if the engines agree on it.
+fn adjudicate(leads: &[Option<i32>]) -> Option<Option<Side>> {
+    let last = |plies: usize, holds: &dyn Fn(i32) -> bool| {
+        leads.iter().rev().take(plies).all(|lead| lead.is_some_and(holds))
+    };
+    let is_level = leads.len() >= EARLIEST_DRAW && last(LEVEL_PLIES, &|lead| lead.abs() <= LEVEL_LEAD);
+    match (
+        last(WINNING_PLIES, &|lead| lead >= WINNING_LEAD),
+        last(WINNING_PLIES, &|lead| lead <= -WINNING_LEAD),
+    ) {
+        (true, _) => Some(Some(Side::First)),
+        (_, true) => Some(Some(Side::Second)),
+        _ => is_level.then_some(None),
+    }
+}
+
+impl Played {
+    pub fn pgn(&self) -> String {
+        let result = self.winner.map_or("1/2-1/2", |winner| ["1-0", "0-1"][winner as usize]);
+        let mut pgn = format!("[FEN \"{}\"]\n[Result \"{result}\"]\n\n", self.position.start_fen());
+        for (mv, lead) in self.position.texts().iter().zip(&self.leads) {
+            _ = write!(pgn, "{mv} {}", lead.map(|lead| format!("{{{lead}}} ")).unwrap_or_default());
+        }
+        pgn + result + "\n\n"
+    }
+}
