@@ -58,6 +58,18 @@ CREATE TABLE seats (
 
 CREATE INDEX seats_by_player ON seats (player, created_at, game);
 
+CREATE TABLE reviews (
+    game     TEXT PRIMARY KEY REFERENCES games (id) ON DELETE CASCADE,
+    version  BIGINT NOT NULL,
+    player   TEXT NOT NULL,
+    done     BIGINT NOT NULL,
+    moves    TEXT NOT NULL,
+    -- The score and best move of each position, as JSON.
+    findings TEXT NOT NULL
+);
+
+CREATE INDEX reviews_running ON reviews (game) WHERE done = 0;
+
 CREATE TABLE saves (
     id         TEXT PRIMARY KEY,
     player     TEXT NOT NULL REFERENCES players (id) ON DELETE CASCADE,

@@ -73,6 +73,23 @@ impl<'a> Budget<'a> {
         self.is_spent
     }
 
+    /// Lets `task` use one part in `parts` of the budget.
+    pub fn lend<T>(&mut self, parts: u32, task: impl FnOnce(&mut Budget) -> T) -> T {
+        let limits = Limits {
+            nodes: self.limits.nodes / u64::from(parts),
+            ..Limits::within(self.limits.enough / parts)
+        };
+        let mut part = Budget { has_result: true, ..Budget::new(limits, self.cancelled) };
+        let result = task(&mut part);
+        self.nodes += part.nodes;
+        result
+    }
+
+    /// Allows as much again, for a task that has its answer and has only to write it down.
+    pub fn extend(&mut self) {
+        (self.limits.nodes, self.limits.time) = (self.limits.nodes.saturating_mul(2), self.limits.time * 2);
+    }
+
     pub fn is_spent(&self) -> bool {
         self.is_spent
     }

@@ -8,11 +8,37 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::budget::{Budget, Limits};
+use super::deepening::{Report, RootLine};
 use super::level::Strength;
 use super::noise::Noise;
-use super::score::Assessment;
-use super::search::{Memory, RootLine, Search, Searchable, safe_moves};
+use super::score::{Assessment, plies_to_mate};
+use super::search::Memory;
 use crate::rules::{Board, History, MoveText, Position, Variant};
+
+/// A search with fewer nodes, or a limit on its depth, does not look for forced wins first.
+const NODES_TO_PROVE: u64 = 4_000;
+
+/// Forced wins get one part in so many of a quick search, and of one that lasts [`LONG_SEARCH`].
+const QUICK_PROOF_PARTS: u32 = 10;
+const LONG_PROOF_PARTS: u32 = 3;
+const LONG_SEARCH: Duration = Duration::from_millis(500);
+
+/// A game's searches.
+pub(super) trait Thinks: Board {
+    /// A win by forcing moves alone.
+    fn prove_win(history: &History<Self>, budget: &mut Budget) -> Option<RootLine<Self::Move>>;
+
+    /// The legal moves, without those that lose by repetition while there are others.
+    fn sound_moves(history: &History<Self>) -> Vec<Self::Move>;
+
+    /// The best lines that start with one of `moves`, and the depth that was completed.
+    fn search(
+        history: &History<Self>,
+        moves: Vec<Self::Move>,
+        means: (&mut Memory, &mut Budget, Noise),
+        report: Report<Self::Move>,
+    ) -> (Vec<RootLine<Self::Move>>, u8);
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Analysis {
@@ -101,13 +127,43 @@ impl Engine {
     }
 }
 
-fn search<B: Searchable>(history: &History<B>, memory: &mut Memory, question: Question) -> Analysis {
+/// See [`Thinks::sound_moves`].
+pub fn sound_moves(position: &Position) -> Vec<MoveText> {
+    fn texts<B: Thinks>(history: &History<B>) -> Vec<MoveText> {
+        B::sound_moves(history).into_iter().map(|mv| history.board().canonical(mv)).collect()
+    }
+    match position {
+        Position::Xiangqi(history) => texts(history),
+        Position::Gomoku(history) => texts(history),
+        Position::Chess(history) => texts(history),
+    }
+}
+
+fn search<B: Thinks>(history: &History<B>, memory: &mut Memory, question: Question) -> Analysis {
     let Question { mut budget, noise, mut progress } = question;
+    let (moves, limits) = (B::sound_moves(history), budget.limits);
+    let parts = if limits.expected_nodes() >= Limits::within(LONG_SEARCH).expected_nodes() {
+        LONG_PROOF_PARTS
+    } else {
+        QUICK_PROOF_PARTS
+    };
+    let may_prove = limits.nodes >= NODES_TO_PROVE && limits.depth == Limits::MAX_DEPTH;
+    let proven = may_prove.then(|| budget.lend(parts, |part| B::prove_win(history, part))).flatten();
+    let proven = proven.filter(|win| moves.contains(&win.moves[0]));
+    if let Some(win) = &proven {
+        // All that is left to find is a shorter win.
+        budget.limits.depth = (2 * plies_to_mate(win.score)).clamp(4, Limits::MAX_DEPTH.into()) as u8;
+    }
+
     let mut report = |lines: &[RootLine<B::Move>], depth, budget: &Budget| {
         progress.iter_mut().for_each(|hear| hear(analysis(history, lines, depth, budget)));
     };
-    let mut search = Search::new(history, memory, &mut budget, noise);
-    let (lines, depth) = search.deepen(history.board(), safe_moves(history), &mut report);
+    let (mut lines, depth) = B::search(history, moves, (memory, &mut budget, noise), &mut report);
+    if let Some(win) = proven.filter(|win| lines.iter().all(|line| line.score < win.score)) {
+        lines.retain(|line| line.moves[0] != win.moves[0]);
+        lines.insert(0, win);
+        lines.truncate(limits.lines);
+    }
     analysis(history, &lines, depth, &budget)
 }
 

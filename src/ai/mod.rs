@@ -2,11 +2,13 @@
 
 mod budget;
 mod chess;
+mod deepening;
 mod engine;
 mod gomoku;
 mod level;
 mod noise;
 pub mod protocol;
+pub mod review;
 mod score;
 mod search;
 mod table;
@@ -14,6 +16,6 @@ pub mod weights;
 mod xiangqi;
 
 pub use budget::Limits;
-pub use engine::{Analysis, Engine, Variation};
+pub use engine::{Analysis, Engine, Variation, sound_moves};
 pub use level::MAX_LEVEL;
 pub use score::Assessment;

@@ -1,5 +1,8 @@
 //! Scores, always from the side to move. A soldier or pawn is worth about 100.
 
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
 pub type Score = i32;
 
 pub const DRAW: Score = 0;
@@ -30,11 +33,34 @@ pub const fn plies_to_mate(score: Score) -> Score {
     MATE - score.abs()
 }
 
-/// A score as people read it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The scores between which a search must be exact.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub alpha: Score,
+    pub beta: Score,
+}
+
+impl Window {
+    /// Asks only whether the score is above `alpha`.
+    pub fn above(alpha: Score) -> Window {
+        Window { alpha, beta: alpha + 1 }
+    }
+
+    #[must_use]
+    pub fn flipped(self) -> Window {
+        Window { alpha: -self.beta, beta: -self.alpha }
+    }
+}
+
+/// A score, from the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = Score)]
 pub enum Assessment {
+    /// In hundredths of a soldier or pawn.
+    #[serde(rename = "cp")]
     Centipawns(i32),
-    /// In so many of the side's own moves; negative when it is the one mated.
+    /// In so many of the side's own moves; negative when it is the one that loses.
+    #[serde(rename = "mate")]
     Mate(i32),
 }
 
@@ -53,7 +79,18 @@ impl Assessment {
     pub fn centipawns(self) -> i32 {
         match self {
             Assessment::Centipawns(score) => score,
-            Assessment::Mate(moves) => moves.signum() * MATE - moves,
+            Assessment::Mate(moves @ 1..) => MATE - moves,
+            Assessment::Mate(moves) => -MATE - moves,
+        }
+    }
+
+    /// The same score for the side whose move led here.
+    #[must_use]
+    pub fn before_the_move(self) -> Assessment {
+        match self {
+            Assessment::Centipawns(score) => Assessment::Centipawns(-score),
+            Assessment::Mate(moves @ 1..) => Assessment::Mate(-moves),
+            Assessment::Mate(moves) => Assessment::Mate(1 - moves),
         }
     }
 }

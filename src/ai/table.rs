@@ -40,6 +40,16 @@ impl Entry {
     }
 }
 
+/// How far an attempt to force a win has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Proof {
+    /// No length would be enough.
+    Never,
+    /// Not within the length that was tried.
+    NotYet,
+    Won,
+}
+
 /// Check, move, score, evaluation, and depth with bound and age. Plain integers let the system hand out
 /// zeroed pages as they are first touched, so a short search does not pay for a large table.
 type Slot = (u32, u16, i16, i16, u8, u8);
@@ -91,6 +101,24 @@ impl Table {
         let score = shift_mate(entry.score, ply as Score) as i16;
         let flags = self.age + entry.bound as u8 + 1;
         self.slots[index] = (check, packed_move, score, entry.eval as i16, entry.depth as u8, flags);
+    }
+
+    /// What is known about a win within `length`, in a table that holds only proofs.
+    pub fn proof(&self, key: u64, length: i32) -> Option<Proof> {
+        let entry = self.probe(key, 0)?;
+        match [Proof::Never, Proof::NotYet, Proof::Won].get(entry.score as usize)? {
+            Proof::NotYet if entry.depth < length => None,
+            Proof::Won if entry.depth > length => None,
+            &proof => Some(proof),
+        }
+    }
+
+    pub fn store_proof(&mut self, key: u64, length: i32, proof: Proof) {
+        self.store(
+            key,
+            0,
+            Entry { packed_move: 0, score: proof as Score, eval: 0, depth: length, bound: Bound::Exact },
+        );
     }
 
     fn index(&self, key: u64) -> usize {

@@ -49,6 +49,11 @@ pub trait Weighed: Board {
     /// The weights in use. The tools may fill this before the first evaluation, to try others.
     fn weights() -> &'static OnceLock<Weights>;
 
+    #[inline(always)]
+    fn fitted() -> &'static Weights {
+        Self::weights().get_or_init(|| Weights::read(Self::TERMS, Self::FITTED))
+    }
+
     fn observe(&self, tally: &mut impl Tally);
 
     fn phase(&self) -> i32;
@@ -58,10 +63,7 @@ pub trait Weighed: Board {
 
     #[inline(always)]
     fn weigh(&self) -> Score {
-        let mut sum = Sum {
-            weights: Self::weights().get_or_init(|| Weights::read(Self::TERMS, Self::FITTED)),
-            total: 0,
-        };
+        let mut sum = Sum { weights: Self::fitted(), total: 0 };
         self.observe(&mut sum);
         let ([middlegame, endgame], phase) = (unpack(sum.total), self.phase());
         let lead = (middlegame * phase + endgame * (FULL_PHASE - phase)) / FULL_PHASE;

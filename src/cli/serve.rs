@@ -11,7 +11,8 @@ use ipnet::IpNet;
 use tracing_subscriber::EnvFilter;
 
 use crate::http::{self, Policy, Tokenless};
-use crate::service::{Limits, Service, system_clock};
+use crate::rules::Variant;
+use crate::service::{Options, Service};
 
 /// Connections that may wait to be accepted, as when every client returns at once after a restart.
 const BACKLOG: u32 = 4_096;
@@ -48,6 +49,9 @@ pub struct Flags {
     /// A site whose pages may call the API with a token, such as https://example.org, or * for any
     #[arg(long, env = "QIJU_CORS_ORIGIN", value_delimiter = ',', value_name = "ORIGIN", value_parser = origin)]
     cors_origin: Vec<String>,
+    /// A UCI or UCCI engine for level 10 and analysis, such as xiangqi=/usr/local/bin/pikafish
+    #[arg(long, env = "QIJU_ENGINE", value_delimiter = ',', value_name = "VARIANT=PATH", value_parser = engine)]
+    engine: Vec<(Variant, PathBuf)>,
     /// What to log; `qiju=debug` adds a line for each request
     #[arg(long, env = "QIJU_LOG", default_value = "warn,qiju=info", value_name = "FILTER")]
     log: String,
@@ -57,6 +61,16 @@ fn network(text: &str) -> Result<IpNet, &'static str> {
     text.parse()
         .or_else(|_| text.parse::<IpAddr>().map(IpNet::from))
         .map_err(|_| "write it like 10.0.0.1 or 10.0.0.0/8")
+}
+
+fn engine(text: &str) -> Result<(Variant, PathBuf), &'static str> {
+    let (variant, path) = text.split_once('=').ok_or("write it like xiangqi=/usr/local/bin/pikafish")?;
+    let variant = variant
+        .parse()
+        .ok()
+        .filter(|variant| matches!(variant, Variant::Xiangqi | Variant::Chess | Variant::Chess960));
+    let path = std::path::absolute(path).ok().filter(|path| path.is_file()).ok_or("there is no such file")?;
+    Ok((variant.ok_or("an outside engine can play xiangqi, chess or chess960")?, path))
 }
 
 fn origin(text: &str) -> Result<String, &'static str> {
@@ -102,10 +116,13 @@ pub async fn run(flags: Flags) -> anyhow::Result<()> {
 
     // The port comes first, so that a second server started by mistake never touches the database.
     let Listen { listen } = &flags.listen;
-    let listener = bind(listen)
-        .with_context(|| format!("cannot listen on {listen} (--listen picks another address)"))?;
+    let listener = bind(listen).with_context(|| {
+        format!("cannot listen on {listen} (--listen takes another address, such as 127.0.0.1:8081)")
+    })?;
     let address = listener.local_addr()?;
-    let service = Service::start(&flags.database, Limits::default(), system_clock()).await;
+    let service =
+        Service::start(&flags.database, Options { engines: flags.engine.clone(), ..Options::default() })
+            .await;
     let service =
         service.with_context(|| format!("cannot open the database {}", flags.database.display()))?;
 

@@ -128,8 +128,8 @@ impl Game {
             self.require_unfinished()?;
             if self.state.is_online() || seating.mode() == Mode::Online {
                 let message = message!(
-                    "Only `hotseat` and `ai` games can change their mode, side or level. An online game is created as one.",
-                    "只有同屏对局和人机对局可以更改模式、执子方或难度。联机对局须在创建时指定。"
+                    "A game is online from its creation or never, and an online game keeps its sides. Start a new game `from` this one.",
+                    "联机模式只能在创建对局时指定，联机对局也不能换边。可以用 `from` 从本局新开一局。"
                 );
                 return Err(Refusal::Invalid { field: "mode", message });
             }

@@ -49,8 +49,8 @@ impl Game {
         self.require_under_way()?;
         self.state.offer.filter(|offer| self.state.may_move(seat, !offer.by)).ok_or_else(|| {
             Conflict::NoOffer.because(message!(
-                "Your opponent has made no offer, or a move has withdrawn it.",
-                "对手没有提出请求，或请求已因走棋而撤回。"
+                "No offer of your opponent's is open. A move withdraws an offer, and you cannot answer your own.",
+                "对手没有待答复的请求。走棋会撤回请求，自己的请求也不能自己答复。"
             ))
         })
     }

@@ -140,6 +140,30 @@ impl<B: Board> History<B> {
         }
     }
 
+    /// Writes canonical moves that follow this position, as far as they fit it.
+    pub fn notate(&self, line: &[MoveText], notation: Notation) -> Vec<NotationText> {
+        let mut board = self.board.clone();
+        line.iter()
+            .map_while(|text| board.stored_move(text).map(|mv| advance(&mut board, mv, notation).notation))
+            .collect()
+    }
+
+    /// Writes, for each move played, a canonical move that could have been played in its place.
+    pub fn notate_instead(
+        &self,
+        others: impl Iterator<Item = Option<MoveText>>,
+        notation: Notation,
+    ) -> Vec<Option<NotationText>> {
+        let mut board = self.start().clone();
+        let write = |(other, &played): (Option<MoveText>, _)| {
+            let written =
+                other.and_then(|text| board.stored_move(&text)).map(|mv| board.notation(mv, notation));
+            board.apply(played);
+            written
+        };
+        others.zip(&self.moves).map(write).collect()
+    }
+
     pub fn legal_facts(&self, notation: Notation) -> Vec<MoveFacts> {
         let moves = self.board.legal_moves().into_iter();
         moves.map(|mv| advance(&mut self.board.clone(), mv, notation)).collect()

@@ -2,8 +2,8 @@
 
 use super::history::game_over;
 use super::{
-    Board, Fault, History, InvalidPosition, Message, MoveError, MoveFacts, MoveText, Notation, Outcome,
-    Repetition, SetupError, Side, Variant, chess, gomoku, message, xiangqi,
+    Board, Fault, History, InvalidPosition, Message, MoveError, MoveFacts, MoveText, Notation, NotationText,
+    Outcome, Repetition, SetupError, Side, Variant, chess, gomoku, message, xiangqi,
 };
 
 /// Where a game starts, as a caller describes it.
@@ -221,6 +221,20 @@ impl Position {
         let mut frames = Vec::with_capacity(self.ply());
         with_history!(self, history => history.walk(notation, |facts, board| frames.push((facts, board.fen()))));
         frames
+    }
+
+    /// See [`History::notate`].
+    pub fn notate(&self, line: &[MoveText], notation: Notation) -> Vec<NotationText> {
+        with_history!(self, history => history.notate(line, notation))
+    }
+
+    /// See [`History::notate_instead`].
+    pub fn notate_instead(
+        &self,
+        others: impl Iterator<Item = Option<MoveText>>,
+        notation: Notation,
+    ) -> Vec<Option<NotationText>> {
+        with_history!(self, history => history.notate_instead(others, notation))
     }
 
     /// See [`History::play`].

@@ -67,8 +67,9 @@ impl Service {
     }
 
     async fn command_for(&self, game: &Game, order: &Order) -> Result<Command> {
-        let resolve =
-            |side: &Option<SideChoice>| side.map(|side| side.resolve(game.position().variant())).transpose();
+        let resolve = |side: &Option<SideChoice>| {
+            side.map(|side| side.resolve(game.position().variant(), None)).transpose()
+        };
         Ok(match order {
             Order::Plain(command) => command.clone(),
             Order::Resign(side) => Command::Resign { side: resolve(side)? },

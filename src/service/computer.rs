@@ -111,12 +111,13 @@ impl Service {
     async fn choose(&self, game: &Game) -> Result<MoveText> {
         let settings = game.state.settings;
         let seed = settings.seed.unwrap_or_else(|| rand::rng().random());
+        let position = || game.position().clone();
         let search = |time: Duration, latest: Option<Instant>| {
-            let position = game.position().clone();
+            let (position, engines) = (position(), self.engines.clone());
             move |cancelled: &AtomicBool| {
                 let time =
                     latest.map_or(time, |latest| time.min(latest.saturating_duration_since(Instant::now())));
-                Engine::default().choose(&position, (settings.level, seed), time, cancelled).map(|(mv, _)| mv)
+                engines.choose(&position, (settings.level, seed), time, cancelled)
             }
         };
         let mut time = Duration::from(thinking_time(game));
@@ -133,10 +134,16 @@ impl Service {
         let chosen = match tokio::time::timeout(allowed * 2 / 3, pooled).await {
             Ok(chosen) => chosen?,
             Err(_) => {
-                let hasty = search(HASTY_MOVE, None);
-                tokio::task::spawn_blocking(move || hasty(&AtomicBool::new(false)))
-                    .await
-                    .map_err(|_| Error::Internal)?
+                let position = position();
+                let hasty = move || {
+                    Engine::default().choose(
+                        &position,
+                        (settings.level, seed),
+                        HASTY_MOVE,
+                        &AtomicBool::new(false),
+                    )
+                };
+                tokio::task::spawn_blocking(hasty).await.map_err(|_| Error::Internal)?.map(|(mv, _)| mv)
             }
         };
         chosen.ok_or(Error::Internal)
@@ -157,6 +164,6 @@ impl Service {
     }
 }
 
-fn thinking_time(game: &Game) -> Millis {
+pub(super) fn thinking_time(game: &Game) -> Millis {
     game.state.settings.think.unwrap_or(Settings::DEFAULT_THINK)
 }

@@ -2,7 +2,7 @@
 
 use super::error::until_settled;
 use super::{Call, Choices, Error, GameFilter, Origin, Page, PageRequest, Result, Seated, Service, Viewer};
-use crate::game::{Game, GameId, Phase, PlayerId, Refusal, Snapshot, Summary};
+use crate::game::{Game, GameId, Phase, PlayerId, Refusal, Snapshot, State, Summary};
 use crate::rules::{BySide, message};
 use crate::store::{Access, Write};
 
@@ -77,16 +77,17 @@ impl Service {
         call: &Call,
         snapshot: Snapshot,
         title: Option<String>,
-        also: impl FnOnce(Write, &GameId) -> Write,
+        also: impl FnOnce(Write, &mut State) -> Write,
     ) -> Result<Seated<Game>> {
-        let game = Game::open(snapshot, title, self.now(), &mut rand::rng());
+        let mut game = Game::open(snapshot, title, self.now(), &mut rand::rng());
         if game.awaits_computer() {
             self.admit_reply(&call.player)?;
         }
+        let write = also(self.adding_for(&call.player), &mut game.state);
         let (state, name) = (&game.state, self.player(&call.player).await?.name);
         let seat = state.settings.seating.creators_seat();
-        let write = self.adding_for(&call.player).insert_game(&game).seat(state, &call.player, seat);
-        self.commit_call(call, also(write, &state.id), state.id.as_str()).await?;
+        let write = write.insert_game(&game).seat(state, &call.player, seat);
+        self.commit_call(call, write, state.id.as_str()).await?;
         let names = BySide::from_fn(|side| name.clone().filter(|_| state.may_move(seat, side)));
         Ok(Seated { game, player: call.player.clone(), seat: Some(seat), names })
     }

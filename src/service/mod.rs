@@ -3,6 +3,7 @@
 mod call;
 mod commands;
 mod computer;
+mod engines;
 mod error;
 mod follow;
 mod games;
@@ -12,11 +13,13 @@ mod online;
 mod origin;
 mod players;
 mod pool;
+mod reviews;
 mod saves;
 mod scheduler;
+mod study;
 mod tally;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use call::{Call, Caller, Viewer};
@@ -28,25 +31,42 @@ pub use limits::Limits;
 pub use online::Invitation;
 pub use origin::{Choices, Described, Origin, SideChoice};
 pub use players::{Token, digest};
+pub use reviews::Review;
 pub use saves::{NewSave, SaveEdit};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
+use self::engines::Engines;
 use self::hub::{Hub, Topic};
 use self::pool::Pool;
 use self::scheduler::Duty;
 use self::tally::Tally;
 use crate::game::Time;
+use crate::rules::Variant;
 pub use crate::store::{
     Cursor, GameFilter, IdempotencyKey, KEY_LIFETIME, Page, PageRequest, Player, SaveFilter, Seated,
 };
 use crate::store::{Notice, OpenError, Store, StoreError, Write};
 
-/// Tells the time. Tests put their own in the place of [`system_clock`].
+/// Tells the time. Tests bring their own.
 pub type WallClock = Arc<dyn Fn() -> Time + Send + Sync>;
 
-pub fn system_clock() -> WallClock {
-    Arc::new(|| Time(jiff::Timestamp::now().as_millisecond()))
+#[derive(Clone)]
+pub struct Options {
+    pub limits: Limits,
+    pub clock: WallClock,
+    /// Outside engines, each for one variant.
+    pub engines: Vec<(Variant, PathBuf)>,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            limits: Limits::default(),
+            clock: Arc::new(|| Time(jiff::Timestamp::now().as_millisecond())),
+            engines: Vec::new(),
+        }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -61,6 +81,7 @@ pub struct Service {
     store: Store,
     hub: Arc<Hub>,
     pool: Pool,
+    engines: Arc<Engines>,
     clock: WallClock,
     limits: Limits,
     streams: Tally,
@@ -72,8 +93,7 @@ impl Service {
     /// Opens the database, gives running clocks back the time that no server ran, and starts the scheduler.
     pub async fn start(
         database: &Path,
-        limits: Limits,
-        clock: WallClock,
+        Options { limits, clock, engines }: Options,
     ) -> std::result::Result<Arc<Service>, StartError> {
         let hub = Arc::<Hub>::default();
         let (duties, queue) = mpsc::unbounded_channel();
@@ -85,6 +105,7 @@ impl Service {
             store,
             hub,
             pool: Pool::new(cores, limits.queued_jobs),
+            engines: Arc::new(Engines::new(engines)),
             clock,
             limits,
             streams: Tally::default(),
@@ -120,10 +141,11 @@ impl Service {
 fn announcer(hub: Arc<Hub>, duties: mpsc::UnboundedSender<Duty>, clock: WallClock) -> impl Fn(Notice) {
     move |notice| {
         Duty::announced_by(&notice, clock()).for_each(|duty| _ = duties.send(duty));
-        hub.publish(&match notice {
-            Notice::Game { id, .. } => Topic::Game(id),
-            Notice::Player(id) => Topic::Player(id),
-        });
+        match notice {
+            Notice::Game { id, .. } => hub.publish(&Topic::Game(id)),
+            Notice::Player(id) => hub.publish(&Topic::Player(id)),
+            Notice::Review(_) => {}
+        }
     }
 }
 

@@ -81,6 +81,7 @@ impl Service {
         }
         if let Some(id) = &old.state.rematch
             && let Some(invitation) = self.invitation_to(id).await?
+            && invitation.game.state.outcome().is_none()
         {
             let Some(own) = self.store.game(id, Access::Player(&call.player)).await? else {
                 return self.join(call, invitation).await;
@@ -90,7 +91,9 @@ impl Service {
         }
         let (title, read_version) = (old.state.title.clone(), old.state.version);
         self.open_game(call, snapshot, title, |write, rematch| {
-            old.name_rematch(rematch.clone(), self.now());
+            // The seat is kept for the old opponent, so there is no code that could give it to another.
+            rematch.invite = None;
+            old.name_rematch(rematch.id.clone(), self.now());
             write.update_game(&old, read_version)
         })
         .await

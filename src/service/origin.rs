@@ -10,6 +10,10 @@ use crate::game::{
 };
 use crate::rules::{Color, Message, Outcome, Position, Setup, SetupError, Side, Variant, message};
 
+fn chance(seed: Option<u64>) -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or_else(|| rand::rng().random()))
+}
+
 /// A position as a caller describes it.
 #[derive(Clone, Debug, Default)]
 pub struct Described {
@@ -23,8 +27,7 @@ impl Described {
     /// Draws the start, if the variant has a random one and no FEN or move depends on another.
     pub(super) fn draw_start(&mut self, seed: Option<u64>) {
         if self.fen.is_none() && self.moves.is_empty() {
-            let seed = seed.unwrap_or_else(|| rand::rng().random());
-            self.fen = self.variant.draw_start(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+            self.fen = self.variant.draw_start(&mut chance(seed));
         }
     }
 
@@ -51,9 +54,9 @@ pub enum SideChoice {
 }
 
 impl SideChoice {
-    pub(super) fn resolve(self, variant: Variant) -> std::result::Result<Side, Refusal> {
+    pub(super) fn resolve(self, variant: Variant, seed: Option<u64>) -> std::result::Result<Side, Refusal> {
         match self {
-            SideChoice::Random => Ok(if rand::rng().random() { Side::First } else { Side::Second }),
+            SideChoice::Random => Ok(if chance(seed).random() { Side::First } else { Side::Second }),
             SideChoice::Color(color) => variant.side(color).ok_or_else(|| {
                 let ([first, second], Message { en, zh }) =
                     (variant.colors().0.map(|color| color.name().en), variant.name());
@@ -82,7 +85,10 @@ pub struct Choices {
 impl Choices {
     pub(super) fn over(self, snapshot: Snapshot) -> Result<Snapshot> {
         let (old, position) = (snapshot.settings, snapshot.line.position());
-        let side = self.side.map(|side| side.resolve(position.variant())).transpose()?;
+        let side = self
+            .side
+            .map(|side| side.resolve(position.variant(), self.seed.unwrap_or(old.seed)))
+            .transpose()?;
         let side = side.or(old.seating.side()).unwrap_or(position.turn());
         Ok(snapshot.with_settings(Settings {
             seating: Seating::new(self.mode.unwrap_or(old.seating.mode()), side),

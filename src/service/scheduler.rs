@@ -1,4 +1,4 @@
-//! Turns deadlines and the computer's turns into ordinary commands.
+//! Turns deadlines and the computer's turns into ordinary commands, and carries reviews on.
 //!
 //! A commit's notice starts a duty at once. A regular sweep of the store finds whatever no notice announced:
 //! after a restart, after a failure, or when a deadline draws near.
@@ -30,6 +30,7 @@ const REST_AFTER_DAMAGE: Duration = Duration::from_secs(600);
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Duty {
     Reply(GameId),
+    Review(GameId),
     Expire(GameId, Time),
 }
 
@@ -40,6 +41,7 @@ impl Duty {
                 awaits_computer.then(|| Duty::Reply(id.clone())),
                 deadline.filter(|&at| at <= now + LOOKAHEAD).map(|at| Duty::Expire(id.clone(), at)),
             ],
+            Notice::Review(id) => [Some(Duty::Review(id.clone())), None],
             Notice::Player(_) => [None, None],
         };
         duties.into_iter().flatten()
@@ -97,10 +99,12 @@ impl Service {
     async fn sweep(&self, duties: &mpsc::UnboundedSender<Duty>) -> Result<()> {
         let deadlines = self.store.deadlines_before(self.now() + LOOKAHEAD).await?;
         let replies = self.store.games_awaiting_computer().await?.into_iter().map(Duty::Reply);
+        let reviews = self.store.running_reviews().await?.into_iter().map(Duty::Review);
         deadlines
             .into_iter()
             .map(|(id, at)| Duty::Expire(id, at))
             .chain(replies)
+            .chain(reviews)
             .for_each(|duty| _ = duties.send(duty));
         Ok(())
     }
@@ -112,6 +116,7 @@ impl Service {
     async fn perform(self: Arc<Service>, duty: Duty) {
         let result = match &duty {
             Duty::Reply(id) => self.reply(id).await,
+            Duty::Review(id) => self.work_on_review(id).await,
             Duty::Expire(id, at) => {
                 // No longer than a sweep, so that a system clock that jumps is followed.
                 sleep(SWEEP_INTERVAL.min((at.since(self.now()) + Millis(1)).into())).await;

@@ -6,12 +6,20 @@ use crate::game::{GameId, Time};
 
 /// The rest is found by the next look, which keeps a long backlog out of memory.
 const MOST_AT_ONCE: i64 = 1_000;
+const MOST_REVIEWS_AT_ONCE: i64 = 16;
 
 impl Store {
     pub async fn deadlines_before(&self, time: Time) -> Result<Vec<(GameId, Time)>, StoreError> {
         let sql = "SELECT id, deadline FROM games WHERE deadline <= $1 ORDER BY deadline LIMIT $2";
         let read = |row: &Row| Some((row.name("id").ok()?, row.time("deadline").ok()?));
         Ok(self.all(statement!(sql, time, MOST_AT_ONCE)).await?.iter().filter_map(read).collect())
+    }
+
+    pub async fn running_reviews(&self) -> Result<Vec<GameId>, StoreError> {
+        let rows = self
+            .all(statement!("SELECT game FROM reviews WHERE done = 0 LIMIT $1", MOST_REVIEWS_AT_ONCE))
+            .await?;
+        Ok(rows.iter().filter_map(|row| row.name("game").ok()).collect())
     }
 
     pub async fn games_awaiting_computer(&self) -> Result<Vec<GameId>, StoreError> {

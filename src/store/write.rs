@@ -24,6 +24,8 @@ pub enum Notice {
     },
     /// The player's token or account has ended.
     Player(PlayerId),
+    /// A review was asked for.
+    Review(GameId),
 }
 
 #[derive(Clone, Debug, Default)]

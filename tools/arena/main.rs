@@ -14,7 +14,7 @@ use std::time::Duration;
 use anyhow::Context;
 use clap::Parser;
 use qiju::ai::weights::{Weighed, Weights};
-use qiju::rules::{Side, Variant, chess, xiangqi};
+use qiju::rules::{Side, Variant, chess, gomoku, xiangqi};
 
 use self::contestant::Contestant;
 use self::standings::Standings;
@@ -58,10 +58,10 @@ fn main() -> anyhow::Result<()> {
     let rules = Match::parse();
     if let Some(path) = &rules.weights {
         let text = std::fs::read_to_string(path).with_context(|| path.display().to_string())?;
-        if rules.variant == Variant::Xiangqi {
-            weigh_with::<xiangqi::Board>(&text)
-        } else {
-            weigh_with::<chess::Board>(&text)
+        match rules.variant {
+            Variant::Chess | Variant::Chess960 => weigh_with::<chess::Board>(&text),
+            variant if variant.gomoku_rule().is_some() => weigh_with::<gomoku::Board>(&text),
+            _ => weigh_with::<xiangqi::Board>(&text),
         }
     }
     let record = rules.record.as_ref().map(File::create).transpose()?;

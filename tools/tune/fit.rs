@@ -12,7 +12,6 @@ use super::samples::Sample;
 const SPREAD: f32 = 200.0;
 
 const BATCH: usize = 4_096;
-const FIRST_STEP: f32 = 1.5;
 const MOMENTUM: f32 = 0.9;
 const SMOOTHING: f32 = 0.999;
 
@@ -49,7 +48,7 @@ pub fn fit(tuning: &Tuning, mut samples: Vec<Sample>, start: &[Pair]) -> Vec<Pai
     let mut steps = 0;
     eprintln!("{} positions; held-out error {:.6}", samples.len(), error(&held_out, &weights));
     for epoch in 0..tuning.epochs {
-        let step = FIRST_STEP * (1.0 - epoch as f32 / tuning.epochs as f32).powi(2);
+        let step = tuning.step * (1.0 - epoch as f32 / tuning.epochs as f32).powi(2);
         samples.shuffle(&mut chance);
         for batch in samples.chunks_exact(BATCH) {
             steps += 1;

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::{Context, bail};
 use clap::Parser;
 use qiju::ai::weights::{Weighed, Weights};
-use qiju::rules::{Position, Variant, chess, xiangqi};
+use qiju::rules::{Position, Variant, chess, gomoku, xiangqi};
 
 #[derive(Parser)]
 pub struct Tuning {
@@ -22,6 +22,9 @@ pub struct Tuning {
     weights: Option<PathBuf>,
     #[arg(long, default_value_t = 12)]
     epochs: usize,
+    /// The first steps of the descent, in the weights' own units
+    #[arg(long, default_value_t = 1.5)]
+    step: f32,
     /// How much a game's result counts, against a search's score where there is one
     #[arg(long, default_value_t = 0.5)]
     result_share: f32,
@@ -39,7 +42,10 @@ fn main() -> anyhow::Result<()> {
         Variant::Chess => tune::<chess::Board>(&tuning, |position| {
             if let Position::Chess(game) = position { Some(game.board()) } else { None }
         }),
-        _ => bail!("only xiangqi and chess have fitted weights"),
+        Variant::Gomoku => tune::<gomoku::Board>(&tuning, |position| {
+            if let Position::Gomoku(game) = position { Some(game.board()) } else { None }
+        }),
+        _ => bail!("weights are fitted for xiangqi, chess and gomoku"),
     }
 }
 

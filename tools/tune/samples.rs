@@ -9,6 +9,9 @@ use super::fit::expectation;
 /// The first plies say more about fashion than about the position.
 const FIRST_PLY: usize = 8;
 
+/// Beyond this lead a search has seen the end, which no evaluation can be asked to.
+const DECIDED: f32 = 3_000.0;
+
 pub struct Sample {
     /// By weight: how much more often the first side has it than the second.
     pub counts: Box<[(u16, i16)]>,
@@ -69,7 +72,9 @@ pub fn collect<B: Weighed>(
                 let lead = words
                     .get(index + 1)
                     .and_then(|next| next.strip_prefix('{')?.strip_suffix('}')?.parse().ok());
-                if position.ply() >= FIRST_PLY
+                let is_open = lead.is_none_or(|lead: f32| lead.abs() < DECIDED);
+                if is_open
+                    && position.ply() >= FIRST_PLY
                     && !before.in_check()
                     && before.captured(mv).is_none()
                     && !before.after(mv).in_check()

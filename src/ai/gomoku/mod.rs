@@ -1,100 +1,56 @@
-//! Gomoku for the search: moves near the stones, judged by the rows of five that each side could still fill.
+//! The gomoku engine, for all three rules. Its board is too large to copy at each move, and threats shape its
+//! tree, so it has a search of its own under the shared [iterative deepening](super::deepening).
 
-use super::score::Score;
-use super::search::Searchable;
-use crate::rules::gomoku::{Board, DIRECTIONS, Direction, Point};
-use crate::rules::{Board as _, BySide, Side};
+mod evaluation;
+mod field;
+mod search;
+mod shapes;
+mod tactics;
+mod threats;
 
-/// By the number of a side's stones in five points that hold none of the other's.
-const WINDOW_WORTH: [Score; 6] = [0, 2, 14, 70, 300, 5_000];
+use self::field::{Cell, Field};
+use self::search::Search;
+use super::budget::Budget;
+use super::deepening::{Deepens, Report, RootLine};
+use super::engine::Thinks;
+use super::noise::Noise;
+use super::search::Memory;
+use crate::rules::gomoku::{Board, Point};
+use crate::rules::{Board as _, History};
 
-/// The side to move completes a row of four at once.
-const FOUR_ON_THE_MOVE: Score = 4_000;
+/// The root looks at no more moves than this, most urgent first.
+const ROOT_WIDTH: usize = 80;
 
-/// A move further than this from every stone is not considered.
-const REACH: i8 = 2;
-
-impl Searchable for Board {
-    const SLOTS: usize = 2 * Point::COUNT;
-
-    /// A side has no moves once the other has made five.
-    const STALEMATE_LOSES: bool = true;
-
-    fn captures(&self, _: impl FnMut(Point)) {}
-
-    fn quiet_moves(&self, visit: impl FnMut(Point)) {
-        let is_near = |point: Point| {
-            let around = |direction| (-REACH..=REACH).map(move |times| point.step(direction, times));
-            DIRECTIONS.into_iter().flat_map(around).any(|other| self.stone(other).is_some())
-        };
-        let legal = self.legal_moves();
-        let near: Vec<Point> = legal.iter().copied().filter(|&point| is_near(point)).collect();
-        if near.is_empty() { legal } else { near }.into_iter().for_each(visit);
+impl Thinks for Board {
+    fn prove_win(history: &History<Board>, budget: &mut Budget) -> Option<RootLine<Point>> {
+        threats::win_by_threats(&mut Field::new(history.board()), budget).as_ref().map(in_points)
     }
 
-    fn pack(point: Point) -> u16 {
-        point.index() as u16 + 1
+    fn sound_moves(history: &History<Board>) -> Vec<Point> {
+        history.board().legal_moves()
     }
 
-    fn unpack(&self, packed: u16) -> Option<Point> {
-        let point = Point::from_index(usize::from(packed.checked_sub(1)?) % Point::COUNT);
-        (self.is_free(point) && self.is_legal(point)).then_some(point)
-    }
+    fn search(
+        history: &History<Board>,
+        mut moves: Vec<Point>,
+        (memory, budget, noise): (&mut Memory, &mut Budget, Noise),
+        report: Report<Point>,
+    ) -> (Vec<RootLine<Point>>, u8) {
+        let (board, mut field) = (history.board(), Field::new(history.board()));
+        let middle = (board.size() / 2) as i8;
+        let off_centre = |point: Point| point.column.abs_diff(middle) + point.row.abs_diff(middle);
+        moves.sort_by_key(|&point| (-field.urgency(Cell::at(point)), off_centre(point)));
+        moves.truncate(if board.count() == 0 { budget.limits.lines } else { ROOT_WIDTH });
 
-    fn slot(&self, point: Point) -> usize {
-        point.index() * 2 + self.turn() as usize
-    }
-
-    fn gain(&self, _: Point) -> Score {
-        0
-    }
-
-    fn exchange_nets(&self, _: Point, threshold: Score) -> bool {
-        threshold <= 0
-    }
-
-    /// What the point adds to the mover's rows and takes from the opponent's.
-    fn promise(&self, point: Point) -> Score {
-        let through =
-            |direction| (0..5).filter_map(move |back| window(self, point.step(direction, -back), direction));
-        let at_stake = |stones: BySide<usize>| match stones.0 {
-            [count, 0] | [0, count] => WINDOW_WORTH[(count + 1).min(5)],
-            _ => 0,
-        };
-        256 * DIRECTIONS.into_iter().flat_map(through).map(at_stake).sum::<Score>()
-    }
-
-    fn after_pass(&self) -> Option<Board> {
-        None
-    }
-
-    fn evaluate(&self) -> Score {
-        let mover = self.turn();
-        let windows = self
-            .points()
-            .flat_map(|first| DIRECTIONS.map(|direction| window(self, first, direction)))
-            .flatten();
-        let worth = |stones: BySide<usize>| match (stones[mover], stones[!mover]) {
-            (4, 0) => FOUR_ON_THE_MOVE,
-            (own, 0) => WINDOW_WORTH[own] * 3 / 2,
-            (0, theirs) => -WINDOW_WORTH[theirs],
-            _ => 0,
-        };
-        if self.five().is_some() { -4 * WINDOW_WORTH[5] } else { windows.map(worth).sum() }
-    }
-
-    fn reversible_plies(&self) -> usize {
-        0
-    }
-
-    fn is_dead(&self) -> bool {
-        self.is_full() && self.five().is_none()
+        let (cells, guess) = (moves.into_iter().map(Cell::at).collect(), field.evaluate());
+        let all_in_points = |lines: &[RootLine<Cell>]| lines.iter().map(in_points).collect::<Vec<_>>();
+        let mut search = Search::new(&mut field, &mut memory.table, budget, noise);
+        let (lines, depth) = search
+            .deepen(cells, guess, &mut |lines, depth, budget| report(&all_in_points(lines), depth, budget));
+        (all_in_points(&lines), depth)
     }
 }
 
-/// Each side's stones among the five points from `first`, if they are all on the board.
-fn window(board: &Board, first: Point, direction: Direction) -> Option<BySide<usize>> {
-    let count =
-        |side: Side| (0..5).filter(|&times| board.stone(first.step(direction, times)) == Some(side)).count();
-    (board.contains(first) && board.contains(first.step(direction, 4))).then(|| BySide::from_fn(count))
+fn in_points(line: &RootLine<Cell>) -> RootLine<Point> {
+    RootLine { moves: line.moves.iter().map(|cell| cell.point()).collect(), score: line.score }
 }

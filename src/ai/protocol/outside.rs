@@ -11,7 +11,7 @@ use crate::ai::{Analysis, Assessment, Limits, Variation};
 use crate::rules::{MoveText, Position, Variant};
 
 /// Engines that load a network take a while.
-const STARTING_TIME: Duration = Duration::from_secs(10);
+const STARTING_TIME: Duration = Duration::from_secs(5);
 
 /// How often a wait looks whether it was cancelled.
 const POLL: Duration = Duration::from_millis(20);

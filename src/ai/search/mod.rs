@@ -2,24 +2,25 @@
 //!
 //! Once the budget is spent every score is meaningless, so none is stored or used.
 
+mod mate;
 mod node;
 mod ordering;
 mod path;
 mod quiescence;
 mod records;
-mod root;
 mod searchable;
 mod selectivity;
 
-pub use path::safe_moves;
-pub use root::RootLine;
 pub use searchable::Searchable;
 
+use self::node::{Expect, Node};
 use self::path::Path;
 use self::records::{Antecedents, Records};
 use super::budget::Budget;
+use super::deepening::{Deepens, Report, RootLine};
+use super::engine::Thinks;
 use super::noise::Noise;
-use super::score::{DECISIVE, Score};
+use super::score::{DECISIVE, Score, Window};
 use super::table::Table;
 use crate::rules::History;
 
@@ -27,7 +28,7 @@ const MAX_PLY: usize = 100;
 
 /// What a search learns, which can serve the next one in the same game.
 pub struct Memory {
-    table: Table,
+    pub table: Table,
     records: Records,
 }
 
@@ -51,7 +52,8 @@ struct Frame<M> {
     line: Vec<M>,
 }
 
-pub struct Search<'a, 'b, B: Searchable> {
+struct Search<'a, 'b, B: Searchable> {
+    root: &'a B,
     memory: &'a mut Memory,
     budget: &'a mut Budget<'b>,
     noise: Noise,
@@ -60,27 +62,69 @@ pub struct Search<'a, 'b, B: Searchable> {
     root_depth: i32,
 }
 
-impl<'a, 'b, B: Searchable> Search<'a, 'b, B> {
-    pub fn new(
-        history: &History<B>,
-        memory: &'a mut Memory,
-        budget: &'a mut Budget<'b>,
-        noise: Noise,
-    ) -> Self {
-        memory.table.age();
-        memory.records.make_room::<B>();
-        let frame =
-            Frame { in_check: false, eval: 0, slot: None, killer: None, excluded: None, line: Vec::new() };
-        Search {
-            memory,
-            budget,
-            noise,
-            path: Path::new(history),
-            frames: vec![frame; MAX_PLY + 2],
-            root_depth: 0,
-        }
+impl<B: Searchable> Thinks for B {
+    fn prove_win(history: &History<B>, budget: &mut Budget) -> Option<RootLine<B::Move>> {
+        mate::mate_by_checks(history, budget)
     }
 
+    fn sound_moves(history: &History<B>) -> Vec<B::Move> {
+        path::safe_moves(history)
+    }
+
+    fn search(
+        history: &History<B>,
+        mut moves: Vec<B::Move>,
+        (memory, budget, noise): (&mut Memory, &mut Budget, Noise),
+        report: Report<B::Move>,
+    ) -> (Vec<RootLine<B::Move>>, u8) {
+        memory.table.age();
+        memory.records.make_room::<B>();
+        let root = history.board();
+        let frame = Frame {
+            in_check: root.in_check(),
+            eval: root.evaluate(),
+            slot: None,
+            killer: None,
+            excluded: None,
+            line: Vec::new(),
+        };
+        let (guess, frames) = (frame.eval, vec![frame; MAX_PLY + 2]);
+        moves.sort_by_key(|&mv| -root.gain(mv));
+        Search { root, memory, budget, noise, path: Path::new(history), frames, root_depth: 0 }
+            .deepen(moves, guess, report)
+    }
+}
+
+impl<'b, B: Searchable> Deepens<'b> for Search<'_, 'b, B> {
+    type Move = B::Move;
+
+    fn budget(&mut self) -> &mut Budget<'b> {
+        self.budget
+    }
+
+    fn try_root_move(&mut self, mv: B::Move, number: i32, window: Window, depth: i32) -> Score {
+        self.root_depth = depth;
+        let Frame { in_check, eval, .. } = self.frames[0];
+        let node = Node {
+            board: self.root,
+            ply: 0,
+            depth,
+            expect: Expect::Exact,
+            in_check,
+            eval,
+            improving: true,
+            entry: None,
+        };
+        let trial = self.trial(&node, mv, number);
+        self.search_move(&node, &trial, window, depth - 1 + i32::from(trial.gives_check))
+    }
+
+    fn continuation(&self) -> &[B::Move] {
+        &self.frames[1].line
+    }
+}
+
+impl<B: Searchable> Search<'_, '_, B> {
     #[inline]
     fn evaluate(&self, board: &B) -> Score {
         (board.evaluate() + self.noise.at(board.key())).clamp(-DECISIVE / 2, DECISIVE / 2)

@@ -5,30 +5,11 @@ use arrayvec::ArrayVec;
 use super::ordering::Picker;
 use super::selectivity::{Extension, Verdict};
 use super::{MAX_PLY, Search, Searchable};
-use crate::ai::score::{DRAW, FOUL, INFINITE, Score, mated_at};
+use crate::ai::score::{DRAW, FOUL, INFINITE, Score, Window, mated_at};
 use crate::ai::table::{Bound, Entry};
 
 /// How many of the quiet moves that failed are debited after a cut-off.
 const DEBITED_MOVES: usize = 32;
-
-/// The scores between which a search must be exact.
-#[derive(Clone, Copy)]
-pub struct Window {
-    pub alpha: Score,
-    pub beta: Score,
-}
-
-impl Window {
-    /// Asks only whether the score is above `alpha`.
-    pub fn above(alpha: Score) -> Window {
-        Window { alpha, beta: alpha + 1 }
-    }
-
-    #[must_use]
-    pub fn flipped(self) -> Window {
-        Window { alpha: -self.beta, beta: -self.alpha }
-    }
-}
 
 /// What the search expects of a position, in Knuth and Moore's terms.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,8 +6,8 @@ use super::Searchable;
 use super::records::{Antecedents, Records};
 use crate::ai::score::Score;
 
-/// More than any position of any game has.
-const MOST_MOVES: usize = 400;
+/// More than any position has, even one with fifteen queens.
+const MOST_MOVES: usize = 416;
 const MOST_LOSING_CAPTURES: usize = 64;
 
 /// A killer, the move that last refuted a sibling of this position, goes before every other quiet move.
@@ -100,7 +100,7 @@ impl<B: Searchable> Picker<B> {
                 } else {
                     records.merit(board, mv, self.antecedents)
                 };
-                self.ranked.push((mv, merit + board.promise(mv)));
+                self.ranked.push((mv, merit));
             });
         }
     }

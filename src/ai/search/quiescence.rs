@@ -1,9 +1,8 @@
 //! Plays out captures and answers to check, so that no position is evaluated in the middle of an exchange.
 
-use super::node::Window;
 use super::ordering::Picker;
 use super::{MAX_PLY, Search, Searchable};
-use crate::ai::score::{DECISIVE, DRAW, FOUL, INFINITE, Score, mated_at};
+use crate::ai::score::{DECISIVE, DRAW, FOUL, INFINITE, Score, Window, mated_at};
 use crate::ai::table::{Bound, Entry};
 
 /// A capture is skipped if it leaves the score this far short even when it wins its victim for nothing.

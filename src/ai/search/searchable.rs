@@ -31,11 +31,6 @@ pub trait Searchable: Board {
     /// Whether the exchange that a move starts on its target nets at least `threshold`.
     fn exchange_nets(&self, mv: Self::Move, threshold: Score) -> bool;
 
-    /// How good a quiet move looks before it is searched.
-    fn promise(&self, _mv: Self::Move) -> Score {
-        0
-    }
-
     /// The position after a pass, unless so little is left that being on the move could be a burden.
     fn after_pass(&self) -> Option<Self>;
 

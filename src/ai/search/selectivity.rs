@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::node::{Expect, Node, Trial, Window};
+use super::node::{Expect, Node, Trial};
 use super::{Search, Searchable};
-use crate::ai::score::{DECISIVE, Score, is_decisive};
+use crate::ai::score::{DECISIVE, Score, Window, is_decisive};
 use crate::ai::table::Bound;
 
 const REVERSE_FUTILITY_DEPTH: i32 = 8;

@@ -101,14 +101,19 @@ pub(super) fn refused(error: &serde_path_to_error::Error<impl Display>) -> Probl
             message!("`{field}` must be one of {choices}.", "`{field}` 应为以下之一：{choices}。")
         }
         _ => match expected {
-            "u8" | "u16" | "u32" | "u64" | "usize" | "i64" => {
+            _ if ["u8", "u16", "u32", "u64", "usize", "i64"].contains(&expected)
+                || complaint.contains("digit")
+                || complaint.contains("number too") =>
+            {
                 message!(
-                    "`{field}` must be a whole number within its range.",
-                    "`{field}` 应为取值范围内的整数。"
+                    "`{field}` must be a whole number, 0 or more, without quotes.",
+                    "`{field}` 应为不带引号的非负整数。"
                 )
             }
             "a string" => message!("`{field}` must be a text in quotes.", "`{field}` 应为带引号的字符串。"),
-            "a boolean" => message!("`{field}` must be true or false.", "`{field}` 应为 true 或 false。"),
+            _ if expected == "a boolean" || complaint.contains("`true` or `false`") => {
+                message!("`{field}` must be true or false.", "`{field}` 应为 true 或 false。")
+            }
             "a sequence" => message!("`{field}` must be a list in [ ].", "`{field}` 应为用 [ ] 括起的列表。"),
             _ if expected.starts_with("struct") => {
                 message!("`{field}` must be an object in {{ }}.", "`{field}` 应为用 {{ }} 括起的对象。")

@@ -74,8 +74,11 @@ async fn newer_than(version: u64, mut follower: Follower) -> service::Result<Sea
     let latest = Instant::now() + LONGEST_POLL;
     loop {
         let seated = follower.read().await?;
-        if seated.game.state.version > version || timeout_at(latest, follower.woken()).await != Ok(true) {
+        if seated.game.state.version > version {
             return Ok(seated);
+        }
+        if timeout_at(latest, follower.woken()).await != Ok(true) {
+            return follower.read().await;
         }
     }
 }

@@ -188,13 +188,25 @@ async fn edit_game(service: Data<Service>, id: Id<GameId>, style: Style, sent: S
     carry_out(&service, &sent.call, &id.0, version, order, style).await
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct AtVersion {
+    /// Delete the game only if it has this version.
+    version: Option<u64>,
+}
+
 /// Delete a game
 ///
 /// Its saves stay. An online game cannot be deleted while it is played, and afterwards is only hidden from the caller.
-#[utoipa::path(tag = "Games", responses((status = 204, description = "It is gone.")))]
+#[utoipa::path(tag = "Games", params(AtVersion), responses((status = 204, description = "It is gone.")))]
 #[delete("/v1/games/{id}")]
-async fn delete_game(service: Data<Service>, id: Id<GameId>, sent: Sent<Versioned>) -> Answer {
-    service.delete_game(&sent.call.player, &id.0, sent.body.version).await?;
+async fn delete_game(
+    service: Data<Service>,
+    id: Id<GameId>,
+    query: Params<AtVersion>,
+    sent: Sent<Versioned>,
+) -> Answer {
+    service.delete_game(&sent.call.player, &id.0, sent.body.version.or(query.0.version)).await?;
     Ok(HttpResponse::NoContent().finish())
 }
 

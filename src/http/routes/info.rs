@@ -6,7 +6,8 @@ use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::settings::{LONGEST_CLOCK, LONGEST_THINK};
-use crate::ai::MAX_LEVEL;
+use super::study::MOST_NODES;
+use crate::ai::{self, MAX_LEVEL};
 use crate::game::{FIRST_MOVE_ALLOWANCE, INVITATION_LIFETIME, Millis, Settings};
 use crate::http::Shared;
 use crate::http::guards::RateLimits;
@@ -28,6 +29,9 @@ struct Limits {
     player_name_characters: usize,
     page_items: u16,
     think_ms: Millis,
+    analysis_nodes: u64,
+    analysis_depth: u8,
+    analysis_lines: usize,
     clock_ms: Millis,
     /// For each player, and for each address without a token. 0 means no limit.
     requests_per_second: u32,
@@ -79,6 +83,9 @@ async fn get_info(request: HttpRequest) -> HttpResponse {
         player_name_characters: fields::LONGEST_PLAYER_NAME,
         page_items: LARGEST_PAGE,
         think_ms: LONGEST_THINK,
+        analysis_nodes: MOST_NODES,
+        analysis_depth: ai::Limits::MAX_DEPTH,
+        analysis_lines: ai::Limits::MAX_LINES,
         clock_ms: LONGEST_CLOCK,
         requests_per_second: policy.rate_limit,
         requests_per_second_per_address: policy.rate_limit.saturating_mul(RateLimits::PLAYERS_PER_ADDRESS),

@@ -10,6 +10,7 @@ mod position;
 mod replay;
 mod saves;
 mod settings;
+mod study;
 mod variants;
 
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -23,6 +24,7 @@ pub fn configure(routes: &mut ServiceConfig) {
         .configure(replay::configure)
         .configure(position::configure)
         .configure(saves::configure)
+        .configure(study::configure)
         .configure(invites::configure)
         .configure(players::configure)
         .configure(variants::configure)

@@ -7,6 +7,7 @@ mod position;
 mod problem;
 mod replay;
 mod save;
+mod study;
 mod terminal;
 
 use std::collections::BTreeMap;
@@ -18,6 +19,7 @@ pub use problem::ProblemView;
 pub use replay::Replay;
 pub use save::{SaveView, save_answer};
 use serde::Serialize;
+pub use study::{AnalysisView, LineView, ReviewView};
 use utoipa::ToSchema;
 
 use super::request::Style;

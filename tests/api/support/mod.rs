@@ -14,7 +14,7 @@ pub use client::{Client, Game};
 pub use process::{Process, qiju};
 use qiju::game::Time;
 use qiju::http::Policy;
-use qiju::service::{Limits, Service};
+use qiju::service::{Limits, Options, Service};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::sync::oneshot;
@@ -101,7 +101,8 @@ impl App {
     pub async fn resume(&mut self) {
         let (now, (policy, limits)) = (self.now.clone(), self.settings.clone());
         let clock = Arc::new(move || Time(now.load(Ordering::SeqCst)));
-        let service = Service::start(&self.database(), limits, clock).await.unwrap();
+        let service =
+            Service::start(&self.database(), Options { limits, clock, ..Options::default() }).await.unwrap();
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         self.client.point_at(listener.local_addr().unwrap());
         let (stop, stopping) = oneshot::channel();

@@ -1,0 +1,113 @@
+//! Learning from the computer: analysis, hints and reviews.
+
+use actix_web::web::Data;
+use actix_web::{HttpResponse, get, post};
+use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::commands::Versioned;
+use super::position::PositionRequest;
+use super::settings::{self, LONGEST_THINK};
+use crate::ai::Limits;
+use crate::game::{GameId, Millis, Settings};
+use crate::http::request::fields::within;
+use crate::http::request::{Id, Sent, Style};
+use crate::http::views::{AnalysisView, LineView, ReviewView};
+use crate::http::{Answer, Problem};
+use crate::rules::Variant;
+use crate::service::{Error, Service, Viewer};
+
+pub const MOST_NODES: u64 = 30_000_000;
+
+pub fn configure(routes: &mut ServiceConfig) {
+    routes.service(analyse).service(hint).service(request_review).service(get_review);
+}
+
+/// A position, and limits. The search stops at the first limit that it reaches; by default after a second.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"moves": ["炮二平五"], "time_ms": 200, "lines": 3})))]
+struct AnalysisRequest {
+    variant: Option<Variant>,
+    size: Option<usize>,
+    fen: Option<String>,
+    moves: Option<Vec<String>>,
+    /// At most 30,000, which also bounds a search by `nodes` or `depth`.
+    time_ms: Option<Millis>,
+    #[schema(minimum = 1, maximum = 30_000_000)]
+    nodes: Option<u64>,
+    #[schema(minimum = 1, maximum = 64)]
+    depth: Option<u64>,
+    /// How many of the best moves to report; 1 by default.
+    #[schema(minimum = 1, maximum = 10)]
+    lines: Option<usize>,
+}
+
+impl AnalysisRequest {
+    fn limits(&self) -> Result<Limits, Problem> {
+        let (nodes, depth) = (
+            within("nodes", self.nodes, 1..=MOST_NODES)?,
+            within("depth", self.depth, 1..=Limits::MAX_DEPTH.into())?,
+        );
+        let default_time = if nodes.or(depth).is_some() { LONGEST_THINK } else { Settings::DEFAULT_THINK };
+        Ok(Limits {
+            nodes: nodes.unwrap_or(u64::MAX),
+            depth: depth.map_or(Limits::MAX_DEPTH, |depth| depth as u8),
+            lines: within("lines", self.lines, 1..=Limits::MAX_LINES)?.unwrap_or(1),
+            ..Limits::within(settings::think("time_ms", self.time_ms)?.unwrap_or(default_time).into())
+        })
+    }
+}
+
+/// Analyse a position
+///
+/// The best lines, with scores from the side to move. Hanging up cancels the search.
+#[utoipa::path(tag = "Study", request_body = AnalysisRequest, responses((status = 200, body = AnalysisView)))]
+#[post("/v1/analysis")]
+async fn analyse(service: Data<Service>, style: Style, sent: Sent<AnalysisRequest>) -> Answer {
+    let limits = sent.body.limits()?;
+    let AnalysisRequest { variant, size, fen, moves, .. } = sent.body;
+    let (position, analysis) = service
+        .analyse(&sent.call.player, &PositionRequest { variant, size, fen, moves }.into(), limits)
+        .await?;
+    Ok(HttpResponse::Ok().json(AnalysisView::new(&position, &analysis, style)))
+}
+
+/// Ask for a hint
+///
+/// The best line for the side to move, found in the game's `think_ms`. Not in an online game.
+#[utoipa::path(tag = "Study", request_body = Versioned, responses((status = 200, body = LineView)))]
+#[post("/v1/games/{id}/hint")]
+async fn hint(service: Data<Service>, id: Id<GameId>, style: Style, sent: Sent<Versioned>) -> Answer {
+    let (position, analysis) = service.hint(&sent.call.player, &id.0, sent.body.version).await?;
+    Ok(HttpResponse::Ok().json(LineView::new(
+        &position,
+        analysis.lines.first().ok_or(Error::Internal)?,
+        style,
+    )))
+}
+
+/// Start a review
+///
+/// The computer goes through every move in the background. An online game must be over first.
+#[utoipa::path(tag = "Study", request_body = Versioned, responses((status = 202, body = ReviewView)))]
+#[post("/v1/games/{id}/review")]
+async fn request_review(
+    service: Data<Service>,
+    id: Id<GameId>,
+    style: Style,
+    sent: Sent<Versioned>,
+) -> Answer {
+    Ok(HttpResponse::Accepted()
+        .json(ReviewView::new(&service.request_review(&sent.call, &id.0, sent.body.version).await?, style)))
+}
+
+/// Read the review
+///
+/// While it runs, it has the moves that are judged so far.
+#[utoipa::path(tag = "Study", responses((status = 200, body = ReviewView)))]
+#[get("/v1/games/{id}/review")]
+async fn get_review(service: Data<Service>, viewer: Viewer, id: Id<GameId>, style: Style) -> Answer {
+    Ok(HttpResponse::Ok().json(ReviewView::new(&service.review(&viewer, &id.0).await?, style)))
+}
