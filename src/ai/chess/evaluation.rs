@@ -50,11 +50,17 @@ terms! {
     KING_ATTACKERS: 6,
     /// By the officer that can give a check from a square that the enemy does not attack.
     SAFE_CHECK: 4,
+    /// By a count of all that threatens the enemy king, since dangers do not add up but multiply.
+    KING_DANGER: 24,
     /// By file (the king's, towards the edge, towards the centre) and the distance to the nearest own pawn.
     SHELTER: 3 * 5,
     /// By attacker, from pawn to rook, and victim, from pawn to queen.
     THREAT: 4 * 5,
     HANGING: 1,
+    /// For each piece that a pawn could attack after one safe step.
+    PUSH_THREAT: 1,
+    /// For each square that the enemy attacks, and holds with no pawn, but that this side attacks too.
+    CONTESTED: 1,
 }
 
 /// The squares that a side attacks.
@@ -62,13 +68,24 @@ terms! {
 struct Control {
     by_piece: [BitBoard; Piece::NUM],
     all: BitBoard,
+    /// Attacked by two pieces or more.
+    twice: BitBoard,
+    king_attackers: usize,
+}
+
+#[inline(always)]
+fn forward(squares: BitBoard, color: Color) -> BitBoard {
+    BitBoard(if color == Color::White { squares.0 << 8 } else { squares.0 >> 8 })
+}
+
+#[inline(always)]
+fn beside(squares: BitBoard) -> BitBoard {
+    BitBoard((squares & !File::A.bitboard()).0 >> 1 | (squares & !File::H.bitboard()).0 << 1)
 }
 
 #[inline(always)]
 fn pawn_attacks(inner: &cozy_chess::Board, color: Color) -> BitBoard {
-    let pawns = inner.colored_pieces(color, Piece::Pawn).0;
-    let beside = (pawns & !File::A.bitboard().0) >> 1 | (pawns & !File::H.bitboard().0) << 1;
-    BitBoard(if color == Color::White { beside << 8 } else { beside >> 8 })
+    forward(beside(inner.colored_pieces(color, Piece::Pawn)), color)
 }
 
 /// The ranks in front of a square.
@@ -90,6 +107,7 @@ fn pieces(inner: &cozy_chess::Board, side: Side, tally: &mut impl Tally) -> Cont
     let (own_pawns, enemy_pawns) =
         (inner.colored_pieces(us, Piece::Pawn), inner.colored_pieces(!us, Piece::Pawn));
     let (safe, zone) = (!inner.colors(us) & !pawn_attacks(inner, !us), get_king_moves(inner.king(!us)));
+    let zone = zone | forward(zone, !us);
     let mut by_piece = [BitBoard::EMPTY; Piece::NUM];
     (by_piece[Piece::Pawn as usize], by_piece[Piece::King as usize]) =
         (pawn_attacks(inner, us), get_king_moves(inner.king(us)));
@@ -105,12 +123,14 @@ fn pieces(inner: &cozy_chess::Board, side: Side, tally: &mut impl Tally) -> Cont
     tally.count(side, MATERIAL, own_pawns.len() as i32);
     tally.count(side, BISHOP_PAIR, (inner.colored_pieces(us, Piece::Bishop).len() > 1).into());
 
-    let mut king_attackers = 0;
+    let [by_pawns, .., by_king] = by_piece;
+    let (mut all, mut twice, mut king_attackers) = (by_pawns | by_king, by_pawns & by_king, 0);
     let mobility = [KNIGHT_MOBILITY, BISHOP_MOBILITY, ROOK_MOBILITY, QUEEN_MOBILITY];
     for (officer, piece) in OFFICERS.into_iter().enumerate() {
         for square in inner.colored_pieces(us, piece) {
             let reach = attacks(piece, us, square, inner.occupied());
             by_piece[piece as usize] |= reach;
+            (all, twice) = (all | reach, twice | all & reach);
             king_attackers += usize::from(!reach.is_disjoint(zone));
             tally.note(side, MATERIAL + piece as usize);
             tally.note(side, mobility[officer] + (reach & safe).len() as usize);
@@ -144,7 +164,7 @@ fn pieces(inner: &cozy_chess::Board, side: Side, tally: &mut impl Tally) -> Cont
         KING_ATTACKERS + king_attackers.min(5),
         (!inner.colored_pieces(us, Piece::Queen).is_empty()).into(),
     );
-    Control { by_piece, all: by_piece.into_iter().fold(BitBoard::EMPTY, |all, squares| all | squares) }
+    Control { by_piece, all, twice, king_attackers }
 }
 
 #[inline(always)]
@@ -198,10 +218,31 @@ fn threats(inner: &cozy_chess::Board, side: Side, own: &Control, enemy: &Control
         }
     }
     tally.count(side, HANGING, (victims & own.all & !enemy.all).len() as i32);
+    let guarded = enemy.by_piece[Piece::Pawn as usize];
+    let steps = forward(inner.colored_pieces(us, Piece::Pawn), us)
+        & !inner.occupied()
+        & !guarded
+        & (own.all | !enemy.all);
+    tally.count(
+        side,
+        PUSH_THREAT,
+        (forward(beside(steps), us) & victims & !inner.pieces(Piece::Pawn)).len() as i32,
+    );
+    tally.count(side, CONTESTED, (own.all & enemy.all & !guarded & (own.twice | !enemy.twice)).len() as i32);
+
+    // A square that only the king or the queen defends is weak, and safe for a check that has support.
+    let royal = enemy.by_piece[Piece::King as usize] | enemy.by_piece[Piece::Queen as usize];
+    let weak = own.all & !enemy.twice & (!enemy.all | royal);
+    let safe = !inner.colors(us) & (!enemy.all | weak & own.twice);
+    let mut danger =
+        2 * own.king_attackers + 2 * (weak & enemy.by_piece[Piece::King as usize]).len() as usize;
     for (officer, piece) in OFFICERS.into_iter().enumerate() {
         let posts = attacks(piece, us, inner.king(!us), inner.occupied()) & own.by_piece[piece as usize];
-        tally.count(side, SAFE_CHECK + officer, (!posts.is_subset(enemy.all | inner.colors(us))).into());
+        tally.count(side, SAFE_CHECK + officer, (!posts.is_disjoint(safe)).into());
+        danger += if posts.is_disjoint(safe) { usize::from(!posts.is_empty()) } else { 4 };
     }
+    let has_queen = !inner.colored_pieces(us, Piece::Queen).is_empty();
+    tally.note(side, KING_DANGER + if has_queen { danger.min(23) } else { danger.min(23) / 2 });
 }
 
 impl Weighed for Board {

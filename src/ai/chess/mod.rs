@@ -3,7 +3,7 @@
 mod evaluation;
 mod exchange;
 
-use cozy_chess::{BitBoard, Move, Piece, PieceMoves, Rank, Square};
+use cozy_chess::{BitBoard, Color, Move, Piece, PieceMoves, Rank, Square};
 
 use multiversion::multiversion;
 
@@ -63,6 +63,11 @@ impl Searchable for Board {
 
     fn evaluate(&self) -> Score {
         evaluate(self)
+    }
+
+    fn structure(&self) -> u64 {
+        let pawns = |color| self.inner().colored_pieces(color, Piece::Pawn).0;
+        pawns(Color::White) ^ pawns(Color::Black).wrapping_mul(0xbf58_476d_1ce4_e5b9).rotate_left(31)
     }
 
     fn reversible_plies(&self) -> usize {

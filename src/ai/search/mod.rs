@@ -2,6 +2,7 @@
 //!
 //! Once the budget is spent every score is meaningless, so none is stored or used.
 
+mod correction;
 mod mate;
 mod node;
 mod ordering;
@@ -13,6 +14,7 @@ mod selectivity;
 
 pub use searchable::Searchable;
 
+use self::correction::Corrections;
 use self::node::{Expect, Node};
 use self::path::Path;
 use self::records::{Antecedents, Records};
@@ -20,8 +22,8 @@ use super::budget::Budget;
 use super::deepening::{Deepens, Report, RootLine};
 use super::engine::Thinks;
 use super::noise::Noise;
-use super::score::{DECISIVE, Score, Window};
-use super::table::Table;
+use super::score::{DECISIVE, INFINITE, Score, Window};
+use super::table::{Entry, Table};
 use crate::rules::History;
 
 const MAX_PLY: usize = 100;
@@ -30,11 +32,16 @@ const MAX_PLY: usize = 100;
 pub struct Memory {
     pub table: Table,
     records: Records,
+    corrections: Corrections,
 }
 
 impl Memory {
     pub fn new(nodes: u64) -> Memory {
-        Memory { table: Table::for_nodes(nodes), records: Records::default() }
+        Memory {
+            table: Table::for_nodes(nodes),
+            records: Records::default(),
+            corrections: Corrections::default(),
+        }
     }
 }
 
@@ -79,6 +86,7 @@ impl<B: Searchable> Thinks for B {
     ) -> (Vec<RootLine<B::Move>>, u8) {
         memory.table.age();
         memory.records.make_room::<B>();
+        memory.corrections.make_room();
         let root = history.board();
         let frame = Frame {
             in_check: root.in_check(),
@@ -112,6 +120,7 @@ impl<'b, B: Searchable> Deepens<'b> for Search<'_, 'b, B> {
             expect: Expect::Exact,
             in_check,
             eval,
+            raw_eval: eval,
             improving: true,
             entry: None,
         };
@@ -128,6 +137,16 @@ impl<B: Searchable> Search<'_, '_, B> {
     #[inline]
     fn evaluate(&self, board: &B) -> Score {
         (board.evaluate() + self.noise.at(board.key())).clamp(-DECISIVE / 2, DECISIVE / 2)
+    }
+
+    /// The evaluation, which the table may already hold, and the same after its correction. In check there is none.
+    #[inline]
+    fn assess(&self, board: &B, entry: Option<Entry>, in_check: bool) -> (Score, Score) {
+        if in_check {
+            return (-INFINITE, -INFINITE);
+        }
+        let raw = entry.map_or_else(|| self.evaluate(board), |entry| entry.eval);
+        (raw, raw + self.memory.corrections.of(board))
     }
 
     /// Notes a move before its position is searched. `path.pop()` takes it back.

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::ordering::Picker;
 use super::selectivity::{Extension, Verdict};
 use super::{MAX_PLY, Search, Searchable};
-use crate::ai::score::{DRAW, FOUL, INFINITE, Score, Window, mated_at};
+use crate::ai::score::{DRAW, FOUL, INFINITE, Score, Window, is_decisive, mated_at};
 use crate::ai::table::{Bound, Entry};
 
 /// How many of the quiet moves that failed are debited after a cut-off.
@@ -37,6 +37,8 @@ pub struct Node<'a, B> {
     pub expect: Expect,
     pub in_check: bool,
     pub eval: Score,
+    /// Before its correction.
+    pub raw_eval: Score,
     /// Whether the side to move stands better than on its previous turn.
     pub improving: bool,
     pub entry: Option<Entry>,
@@ -86,12 +88,11 @@ impl<B: Searchable> Search<'_, '_, B> {
         }
 
         let in_check = self.frames[ply].in_check;
-        let eval =
-            if in_check { -INFINITE } else { entry.map_or_else(|| self.evaluate(board), |entry| entry.eval) };
+        let (raw_eval, eval) = self.assess(board, entry, in_check);
         self.frames[ply].eval = eval;
         self.frames[ply + 1].killer = None;
         let improving = !in_check && (ply < 2 || eval > self.frames[ply - 2].eval);
-        let mut node = Node { board, ply, depth, expect, in_check, eval, improving, entry };
+        let mut node = Node { board, ply, depth, expect, in_check, eval, raw_eval, improving, entry };
         if let Some(score) = self.cut_without_moves(&node, window) {
             return score;
         }
@@ -158,7 +159,12 @@ impl<B: Searchable> Search<'_, '_, B> {
         if excluded.is_none() && best.abs() != FOUL {
             let (packed_move, bound) =
                 (best_move.map_or(0, B::pack), Bound::of(best, first_alpha, window.beta));
-            let entry = Entry { packed_move, score: best, eval: node.eval, depth: node.depth, bound };
+            let entry = Entry { packed_move, score: best, eval: node.raw_eval, depth: node.depth, bound };
+            let is_positional =
+                !node.in_check && !is_decisive(best) && best_move.is_none_or(|mv| board.gain(mv) == 0);
+            if is_positional && entry.settles(node.eval, node.eval) {
+                self.memory.corrections.learn(board, best - node.raw_eval, node.depth);
+            }
             self.memory.table.store(board.key(), ply, entry);
         }
         best

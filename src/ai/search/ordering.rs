@@ -7,7 +7,8 @@ use super::records::{Antecedents, Records};
 use crate::ai::score::Score;
 
 /// More than any position has, even one with fifteen queens.
-const MOST_MOVES: usize = 416;
+const MOST_MOVES: usize = 512;
+const TAKEN: i32 = i32::MIN;
 const MOST_LOSING_CAPTURES: usize = 64;
 
 /// A killer, the move that last refuted a sibling of this position, goes before every other quiet move.
@@ -29,7 +30,9 @@ pub struct Picker<B: Searchable> {
     antecedents: Antecedents,
     wants_quiet_moves: bool,
     wants_losing_captures: bool,
-    ranked: ArrayVec<(B::Move, Score), MOST_MOVES>,
+    moves: ArrayVec<B::Move, MOST_MOVES>,
+    /// Each move's rank with its index in the low bits, so that finding the best is a plain maximum.
+    ranks: ArrayVec<i32, MOST_MOVES>,
     losing_captures: ArrayVec<B::Move, MOST_LOSING_CAPTURES>,
 }
 
@@ -43,7 +46,8 @@ impl<B: Searchable> Picker<B> {
             antecedents,
             wants_quiet_moves: true,
             wants_losing_captures: true,
-            ranked: ArrayVec::new(),
+            moves: ArrayVec::new(),
+            ranks: ArrayVec::new(),
             losing_captures: ArrayVec::new(),
         }
     }
@@ -69,7 +73,7 @@ impl<B: Searchable> Picker<B> {
                 Stage::ListCaptures => {
                     // Slots rise with the worth of the piece, so the cheapest attacker of a victim goes first.
                     let rank = |mv| board.gain(mv) * B::SLOTS as Score - board.slot(mv) as Score;
-                    board.captures(|mv| self.ranked.push((mv, rank(mv))));
+                    board.captures(|mv| self.list(mv, rank(mv)));
                     self.stage = Stage::WinningCaptures;
                 }
                 Stage::WinningCaptures => match self.take_best() {
@@ -100,19 +104,29 @@ impl<B: Searchable> Picker<B> {
                 } else {
                     records.merit(board, mv, self.antecedents)
                 };
-                self.ranked.push((mv, merit));
+                self.list(mv, merit);
             });
         }
     }
 
     #[inline]
-    fn take_best(&mut self) -> Option<B::Move> {
-        loop {
-            let (best, _) = self.ranked.iter().enumerate().max_by_key(|(_, (_, rank))| *rank)?;
-            let (mv, _) = self.ranked.swap_remove(best);
-            if Some(mv) != self.remembered {
-                return Some(mv);
-            }
+    fn list(&mut self, mv: B::Move, rank: Score) {
+        if Some(mv) != self.remembered {
+            self.ranks.push(rank * MOST_MOVES as i32 + self.moves.len() as i32);
+            self.moves.push(mv);
         }
+    }
+
+    #[inline]
+    fn take_best(&mut self) -> Option<B::Move> {
+        let best = self.ranks.iter().fold(TAKEN, |best, &rank| best.max(rank));
+        if best == TAKEN {
+            self.ranks.clear();
+            self.moves.clear();
+            return None;
+        }
+        let index = best as usize % MOST_MOVES;
+        self.ranks[index] = TAKEN;
+        Some(self.moves[index])
     }
 }

@@ -2,7 +2,7 @@
 
 use super::ordering::Picker;
 use super::{MAX_PLY, Search, Searchable};
-use crate::ai::score::{DECISIVE, DRAW, FOUL, INFINITE, Score, Window, mated_at};
+use crate::ai::score::{DECISIVE, DRAW, FOUL, Score, Window, mated_at};
 use crate::ai::table::{Bound, Entry};
 
 /// A capture is skipped if it leaves the score this far short even when it wins its victim for nothing.
@@ -27,10 +27,14 @@ impl<B: Searchable> Search<'_, '_, B> {
         }
 
         let (in_check, first_alpha) = (self.frames[ply].in_check, window.alpha);
-        let eval =
-            if in_check { -INFINITE } else { entry.map_or_else(|| self.evaluate(board), |entry| entry.eval) };
+        let (raw_eval, eval) = self.assess(board, entry, in_check);
         let (mut best, mut best_move) = (eval.max(mated_at(ply)), None);
         if best >= window.beta {
+            if entry.is_none() && !in_check {
+                let entry =
+                    Entry { packed_move: 0, score: best, eval: raw_eval, depth: 0, bound: Bound::AtLeast };
+                self.memory.table.store(board.key(), ply, entry);
+            }
             return best;
         }
         window.alpha = window.alpha.max(best);
@@ -67,7 +71,7 @@ impl<B: Searchable> Search<'_, '_, B> {
             self.memory.table.store(
                 board.key(),
                 ply,
-                Entry { packed_move, score: best, eval, depth: 0, bound },
+                Entry { packed_move, score: best, eval: raw_eval, depth: 0, bound },
             );
         }
         best

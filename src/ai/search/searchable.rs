@@ -36,6 +36,9 @@ pub trait Searchable: Board {
 
     fn evaluate(&self) -> Score;
 
+    /// A number that is the same for positions with the same slow-moving features, such as pawns.
+    fn structure(&self) -> u64;
+
     /// How far back an earlier position could equal this one.
     fn reversible_plies(&self) -> usize;
 

@@ -65,6 +65,11 @@ impl Searchable for Board {
         evaluate(self)
     }
 
+    fn structure(&self) -> u64 {
+        let officers = self.kind(Kind::Horse) | self.kind(Kind::Cannon) | self.kind(Kind::Chariot);
+        (self.occupied() & !officers).digest() ^ u64::from(officers.size())
+    }
+
     fn reversible_plies(&self) -> usize {
         self.quiet_plies().into()
     }

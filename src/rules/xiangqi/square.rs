@@ -94,6 +94,11 @@ impl Points {
         self.0 & Points::of(square).0 != 0
     }
 
+    /// The set folded into half the bits, for hashing.
+    pub const fn digest(self) -> u64 {
+        self.0 as u64 ^ ((self.0 >> 64) as u64).wrapping_mul(0xbf58_476d_1ce4_e5b9)
+    }
+
     pub const fn size(self) -> u32 {
         self.0.count_ones()
     }
