@@ -9,6 +9,7 @@ pub mod cli;
 pub mod game;
 pub mod http;
 pub mod picture;
+pub mod record;
 pub mod rules;
 pub mod service;
 pub mod store;

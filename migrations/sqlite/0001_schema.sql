@@ -22,11 +22,13 @@ CREATE TABLE games (
     created_at     BIGINT NOT NULL,
     updated_at     BIGINT NOT NULL,
     turn_since     BIGINT NOT NULL,
-    -- Settings, phase, offer and clock, as JSON.
+    -- Settings, phase, offer, clock and a record's tags, as JSON.
     details        TEXT NOT NULL,
     start_fen      TEXT NOT NULL,
 
     -- Derived, for lists and the scheduler.
+    -- The players that a record names.
+    names          TEXT,
     mode           TEXT NOT NULL,
     status         TEXT NOT NULL,
     ply            BIGINT NOT NULL,
@@ -58,6 +60,21 @@ CREATE TABLE seats (
 
 CREATE INDEX seats_by_player ON seats (player, created_at, game);
 
+CREATE TABLE comments (
+    game   TEXT NOT NULL,
+    player TEXT NOT NULL,
+    ply    BIGINT NOT NULL,
+    text   TEXT NOT NULL,
+    PRIMARY KEY (game, player, ply),
+    FOREIGN KEY (game, player) REFERENCES seats (game, player) ON DELETE CASCADE
+);
+
+-- An imported game's variations, as JSON.
+CREATE TABLE variations (
+    game  TEXT PRIMARY KEY REFERENCES games (id) ON DELETE CASCADE,
+    lines TEXT NOT NULL
+);
+
 CREATE TABLE reviews (
     game     TEXT PRIMARY KEY REFERENCES games (id) ON DELETE CASCADE,
     version  BIGINT NOT NULL,
@@ -81,7 +98,9 @@ CREATE TABLE saves (
     -- Settings, time left and result, as JSON.
     details    TEXT NOT NULL,
     start_fen  TEXT NOT NULL,
-    log        TEXT NOT NULL
+    log        TEXT NOT NULL,
+    -- Tags, comments and variations, as JSON. It comes last, so that lists skip it.
+    notes      TEXT NOT NULL
 );
 
 CREATE INDEX saves_by_player ON saves (player, created_at, id);

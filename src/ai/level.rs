@@ -14,15 +14,15 @@ pub struct Strength {
 
 /// Levels 1 to 10.
 const STRENGTHS: [Strength; MAX_LEVEL as usize] = [
-    Strength { nodes: 1, noise: 400 },
-    Strength { nodes: 200, noise: 260 },
-    Strength { nodes: 500, noise: 170 },
-    Strength { nodes: 1_200, noise: 110 },
-    Strength { nodes: 3_000, noise: 70 },
-    Strength { nodes: 7_000, noise: 45 },
-    Strength { nodes: 16_000, noise: 25 },
-    Strength { nodes: 40_000, noise: 12 },
-    Strength { nodes: 100_000, noise: 0 },
+    Strength { nodes: 1, noise: 450 },
+    Strength { nodes: 150, noise: 290 },
+    Strength { nodes: 350, noise: 200 },
+    Strength { nodes: 800, noise: 135 },
+    Strength { nodes: 1_800, noise: 90 },
+    Strength { nodes: 4_000, noise: 58 },
+    Strength { nodes: 8_500, noise: 36 },
+    Strength { nodes: 18_000, noise: 20 },
+    Strength { nodes: 40_000, noise: 8 },
     Strength { nodes: u64::MAX, noise: 0 },
 ];
 

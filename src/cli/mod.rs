@@ -2,6 +2,7 @@
 
 mod bench;
 mod health;
+mod import;
 mod serve;
 
 use std::io::Write;
@@ -26,6 +27,8 @@ struct Arguments {
 enum Command {
     /// Serve the API
     Serve(serve::Flags),
+    /// Import game records from files and folders
+    Import(import::Flags),
     /// Count the lines of legal moves of a given length, to check or time a move generator
     Perft {
         variant: Variant,
@@ -51,6 +54,7 @@ pub fn run() -> ExitCode {
         Command::Serve(flags) => serve::run(flags),
         Command::Perft { variant, depth, fen } => perft(variant, depth, fen.as_deref()),
         Command::Engine { variant } => crate::ai::protocol::speak(variant).map_err(Into::into),
+        Command::Import(flags) => import::run(flags),
         Command::Bench(flags) => bench::run(flags),
         Command::Openapi => print(&crate::http::openapi_text()),
         Command::Health(listen) => health::check(&listen.listen),

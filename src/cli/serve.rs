@@ -25,12 +25,24 @@ pub struct Listen {
 }
 
 #[derive(Args)]
+pub struct Database {
+    /// The SQLite file, which is created if it is missing
+    #[arg(long, env = "QIJU_DATABASE", default_value = "qiju.db", value_name = "FILE")]
+    pub database: PathBuf,
+}
+
+impl Database {
+    pub fn cannot_open(&self) -> String {
+        format!("cannot open the database {}", self.database.display())
+    }
+}
+
+#[derive(Args)]
 pub struct Flags {
     #[command(flatten)]
     listen: Listen,
-    /// The SQLite file, which is created if it is missing
-    #[arg(long, env = "QIJU_DATABASE", default_value = "qiju.db", value_name = "FILE")]
-    database: PathBuf,
+    #[command(flatten)]
+    database: Database,
     /// Requests a second for each player, and for each address without a token; 0 turns the limit off
     #[arg(long, env = "QIJU_RATE_LIMIT", default_value_t = 100, value_name = "COUNT", value_parser = clap::value_parser!(u32).range(..=1_000_000))]
     rate_limit: u32,
@@ -120,17 +132,18 @@ pub async fn run(flags: Flags) -> anyhow::Result<()> {
         format!("cannot listen on {listen} (--listen takes another address, such as 127.0.0.1:8081)")
     })?;
     let address = listener.local_addr()?;
-    let service =
-        Service::start(&flags.database, Options { engines: flags.engine.clone(), ..Options::default() })
-            .await;
-    let service =
-        service.with_context(|| format!("cannot open the database {}", flags.database.display()))?;
+    let service = Service::start(
+        &flags.database.database,
+        Options { engines: flags.engine.clone(), ..Options::default() },
+    )
+    .await;
+    let service = service.with_context(|| flags.database.cannot_open())?;
 
     let greeting = greeting(address, policy.tokenless);
     let server = http::serve(listener, service.clone(), policy, stop_signal()?)?;
     super::print(&greeting)?;
     server.await?;
-    service.close().await;
+    service.shut_down().await;
     tracing::info!("stopped");
     Ok(())
 }

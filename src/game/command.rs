@@ -126,7 +126,7 @@ impl Game {
         let level = edit.level.unwrap_or(old.level);
         if (seating, level) != (old.seating, old.level) {
             self.require_unfinished()?;
-            if self.state.is_online() || seating.mode() == Mode::Online {
+            if self.state.is_online() || !matches!(seating.mode(), Mode::Hotseat | Mode::Ai) {
                 let message = message!(
                     "A game is online from its creation or never, and an online game keeps its sides. Start a new game `from` this one.",
                     "联机模式只能在创建对局时指定，联机对局也不能换边。可以用 `from` 从本局新开一局。"
@@ -143,8 +143,12 @@ impl Game {
     }
 
     pub fn require_unfinished(&self) -> Result<(), Refusal> {
-        let Some(outcome) = self.state.outcome() else { return Ok(()) };
-        let Message { en, zh } = outcome.reason.name();
+        let reason = self
+            .state
+            .outcome()
+            .map(|outcome| outcome.reason)
+            .or(self.state.is_record().then_some(Ending::Recorded));
+        let Some(Message { en, zh }) = reason.map(Ending::name) else { return Ok(()) };
         Err(Conflict::GameOver.because(message!(
             "The game is over ({en}). To play on, open a new game `from` one of its plies.",
             "对局已经结束（{zh}）。如需续弈，请用 `from` 从其中任意一步开一局新棋。"

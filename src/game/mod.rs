@@ -20,11 +20,12 @@ pub use refusal::{Conflict, Refusal};
 pub use settings::{Mode, Seat, Seating, Settings, UndoPolicy};
 pub use snapshot::{Save, Snapshot};
 pub use state::{
-    FIRST_MOVE_ALLOWANCE, INVITATION_LIFETIME, Offer, OfferKind, Phase, Progress, Reading, State, Status,
+    FIRST_MOVE_ALLOWANCE, Header, INVITATION_LIFETIME, Offer, OfferKind, Phase, Progress, Reading, State,
+    Status,
 };
 pub use time::{Millis, Time};
 
-use crate::rules::{BySide, Ending, Outcome, Position};
+use crate::rules::{BySide, Ending, Outcome, Position, Side};
 
 #[derive(Clone, Debug)]
 pub struct Game {
@@ -52,26 +53,33 @@ impl Game {
             let kept = time_left.filter(|left| !left.0.contains(&Millis::ZERO));
             Clock::open(line.ply(), kept.unwrap_or(BySide([control.initial; 2])))
         });
-        let state = State {
-            id: GameId::random(chance),
-            version: 1,
-            title,
-            created_at: now,
-            updated_at: now,
-            settings,
-            phase: match outcome.or_else(|| line.position().standing()) {
-                Some(outcome) => Phase::Finished(outcome),
-                None if online => Phase::Waiting,
-                None => Phase::Playing,
-            },
-            offer: None,
-            undone: Vec::new(),
-            clock,
-            stopwatch: Stopwatch::start(now),
-            invite: online.then(|| InviteCode::random(chance)),
-            rematch: None,
+        let phase = match outcome.or_else(|| line.position().standing()) {
+            Some(outcome) => Phase::Finished(outcome),
+            None if online => Phase::Waiting,
+            None => Phase::Playing,
         };
+        let invite = online.then(|| InviteCode::random(chance));
+        let state =
+            State { clock, invite, ..State::new(GameId::random(chance), title, settings, phase, now) };
         Game { state, line }
+    }
+
+    /// An imported game. `result` holds the winner, or `None` for a draw.
+    pub fn archive(
+        id: GameId,
+        position: Position,
+        result: Option<Option<Side>>,
+        header: Header,
+        title: Option<String>,
+        now: Time,
+    ) -> Game {
+        let settings = Settings { seating: Seating::Record, ..Settings::default() };
+        let phase =
+            Phase::Archived(result.map(|winner| Outcome { winner, ..Outcome::draw(Ending::Recorded) }));
+        Game {
+            state: State { header, ..State::new(id, title, settings, phase, now) },
+            line: Line::untimed(position),
+        }
     }
 
     pub fn position(&self) -> &Position {

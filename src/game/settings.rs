@@ -6,13 +6,14 @@ use utoipa::ToSchema;
 use super::{Millis, TimeControl};
 use crate::rules::Side;
 
-/// Who plays: `hotseat` (one caller moves both sides), `ai` (against the computer) or `online`.
+/// Who plays: `hotseat` (one caller moves both sides), `ai` (against the computer), `online`, or nobody in a `record`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Mode {
     Hotseat,
     Ai,
     Online,
+    Record,
 }
 
 /// A mode, with the side that its creator took.
@@ -22,12 +23,14 @@ pub enum Seating {
     Hotseat,
     Ai { human: Side },
     Online { host: Side },
+    Record,
 }
 
 impl Seating {
     pub fn new(mode: Mode, side: Side) -> Seating {
         match mode {
             Mode::Hotseat => Seating::Hotseat,
+            Mode::Record => Seating::Record,
             Mode::Ai => Seating::Ai { human: side },
             Mode::Online => Seating::Online { host: side },
         }
@@ -36,6 +39,7 @@ impl Seating {
     pub fn mode(self) -> Mode {
         match self {
             Seating::Hotseat => Mode::Hotseat,
+            Seating::Record => Mode::Record,
             Seating::Ai { .. } => Mode::Ai,
             Seating::Online { .. } => Mode::Online,
         }
@@ -44,7 +48,7 @@ impl Seating {
     /// The creator's side, if they play only one.
     pub fn side(self) -> Option<Side> {
         match self {
-            Seating::Hotseat => None,
+            Seating::Hotseat | Seating::Record => None,
             Seating::Ai { human: side } | Seating::Online { host: side } => Some(side),
         }
     }

@@ -57,7 +57,7 @@ impl Game {
     /// A copy to keep or to play on from. The opponent of an online game does not come with it.
     pub fn snapshot(&self, now: Time) -> Snapshot {
         let mut settings = self.state.settings;
-        if self.state.is_online() {
+        if self.state.is_online() || self.state.is_record() {
             settings.seating = Seating::Hotseat;
         }
         let time_left = self.state.reading(self.progress(), now).map(|reading| reading.remaining);
@@ -66,7 +66,11 @@ impl Game {
 
     /// The same start and settings, for a creator who plays `side`.
     pub fn restarted(&self, side: Side) -> Snapshot {
-        let seating = Seating::new(self.state.settings.seating.mode(), side);
+        let seating = if self.state.is_record() {
+            Seating::Hotseat
+        } else {
+            Seating::new(self.state.settings.seating.mode(), side)
+        };
         Snapshot::new(self.line.until(0), None).with_settings(Settings { seating, ..self.state.settings })
     }
 }

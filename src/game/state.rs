@@ -1,5 +1,7 @@
 //! Everything about a game but its moves, which is all that a list of games needs.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -11,7 +13,7 @@ pub const INVITATION_LIFETIME: Millis = Millis::days(7);
 /// An online game with a clock is aborted if its first move takes longer.
 pub const FIRST_MOVE_ALLOWANCE: Millis = Millis::minutes(10);
 
-/// `waiting` (for the second player), `playing`, `paused` or `finished`.
+/// `waiting` (for the second player), `playing`, `paused`, `finished`, or `archived` (a record).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
@@ -19,6 +21,7 @@ pub enum Status {
     Playing,
     Paused,
     Finished,
+    Archived,
 }
 
 /// A status, with what belongs to it.
@@ -29,6 +32,7 @@ pub enum Phase {
     Playing,
     Paused,
     Finished(Outcome),
+    Archived(Option<Outcome>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -62,6 +66,20 @@ pub struct State {
     /// Kept after it is accepted, so that accepting can be repeated.
     pub invite: Option<InviteCode>,
     pub rematch: Option<GameId>,
+    pub header: Header,
+}
+
+/// What an imported record says about its game. A game that is played here has an empty one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Header {
+    pub tags: BTreeMap<String, String>,
+    pub names: BySide<Option<String>>,
+}
+
+impl Header {
+    pub fn is_empty(&self) -> bool {
+        self.tags.is_empty()
+    }
 }
 
 /// How far the moves have come.
@@ -81,24 +99,54 @@ pub struct Reading {
 }
 
 impl State {
+    pub(super) fn new(
+        id: GameId,
+        title: Option<String>,
+        settings: Settings,
+        phase: Phase,
+        now: Time,
+    ) -> State {
+        State {
+            id,
+            version: 1,
+            title,
+            created_at: now,
+            updated_at: now,
+            settings,
+            phase,
+            offer: None,
+            undone: Vec::new(),
+            clock: None,
+            stopwatch: Stopwatch::start(now),
+            invite: None,
+            rematch: None,
+            header: Header::default(),
+        }
+    }
+
     pub fn status(&self) -> Status {
         match self.phase {
             Phase::Waiting => Status::Waiting,
             Phase::Playing => Status::Playing,
             Phase::Paused => Status::Paused,
             Phase::Finished(_) => Status::Finished,
+            Phase::Archived(_) => Status::Archived,
         }
     }
 
     pub fn outcome(&self) -> Option<&Outcome> {
         match &self.phase {
-            Phase::Finished(outcome) => Some(outcome),
+            Phase::Finished(outcome) | Phase::Archived(Some(outcome)) => Some(outcome),
             _ => None,
         }
     }
 
     pub fn is_online(&self) -> bool {
         matches!(self.settings.seating, Seating::Online { .. })
+    }
+
+    pub fn is_record(&self) -> bool {
+        self.settings.seating == Seating::Record
     }
 
     /// The one side that `seat` plays, unless it plays both.
@@ -110,7 +158,7 @@ impl State {
     }
 
     pub fn may_move(&self, seat: Seat, side: Side) -> bool {
-        self.side_of(seat).is_none_or(|own| own == side)
+        !self.is_record() && self.side_of(seat).is_none_or(|own| own == side)
     }
 
     /// How long the side to move has been thinking.
@@ -134,7 +182,7 @@ impl State {
     pub fn deadline(&self, Progress { ply, turn }: Progress) -> Option<Time> {
         let allowance = match self.phase {
             Phase::Waiting => return Some(self.created_at + INVITATION_LIFETIME),
-            Phase::Paused | Phase::Finished(_) => return None,
+            Phase::Paused | Phase::Finished(_) | Phase::Archived(_) => return None,
             Phase::Playing => match self.clock.zip(self.settings.control)? {
                 (clock, control) if clock.has_started(ply) => clock.allowance(control, turn),
                 _ if self.is_online() => FIRST_MOVE_ALLOWANCE,

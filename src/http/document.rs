@@ -9,10 +9,11 @@ use utoipa_actix_web::AppExt;
 
 use super::routes;
 use super::views::ProblemView;
+use crate::record::Format;
 use crate::rules::{Language, Notation};
 
 #[derive(OpenApi)]
-#[openapi(components(schemas(ProblemView, Language, Notation)))]
+#[openapi(components(schemas(ProblemView, Language, Notation, Format)))]
 struct Outline;
 
 const DESCRIPTION: &str = "Referees, stores and replays xiangqi, gomoku and chess.\n\n\
@@ -151,7 +152,8 @@ const ERRORS: [ErrorKind; 11] = [
         "illegal_move",
         "The horse on b0 cannot reach d1: the piece on c0 blocks its leg.",
         "`invalid_request` or `idempotency_key_reused`, with the `field`; `invalid_position` or `illegal_move`, with \
-      `reason` and `squares`; `unreadable_move`; `ambiguous_move`, with `candidates`.",
+      `reason` and `squares`; `unreadable_move`; `ambiguous_move`, with `candidates`; \
+      `unreadable_record`, with the members of the import's report.",
     ),
     (
         429,
@@ -209,8 +211,9 @@ fn complete(method: &str, path: &str, operation: &mut Value) {
     operation["parameters"] = own.chain(references).collect();
 
     if let Some(body) = operation.get_mut("requestBody") {
-        body["required"] =
-            json!(path.ends_with("/moves") || path.ends_with("/offers") || path == "/v1/saves");
+        body["required"] = json!(
+            ["/moves", "/offers", "/v1/saves", "/v1/imports", "{ply}"].iter().any(|end| path.ends_with(end))
+        );
     }
     for (status, name, ..) in ERRORS.into_iter().filter(|_| is_api) {
         let applies = match status {

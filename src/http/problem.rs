@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 
 use crate::game::{Conflict, Game, Refusal};
 use crate::rules::{Candidate, Fault, Flaw, Message, MoveError, SetupError, message};
-use crate::service::{Error, Seated};
+use crate::service::{Error, Report, Seated};
 
 /// A stable name for the kind of error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
@@ -32,6 +32,7 @@ pub enum Code {
     TooLarge,
     InvalidRequest,
     IdempotencyKeyReused,
+    UnreadableRecord,
     InvalidPosition,
     UnreadableMove,
     AmbiguousMove,
@@ -56,8 +57,8 @@ impl Code {
             StaleVersion | NotYourTurn | NotStarted | GameOver | NothingToUndo | UndoNotAllowed | NoOffer
             | SeatTaken => StatusCode::CONFLICT,
             TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            InvalidRequest | IdempotencyKeyReused | InvalidPosition | UnreadableMove | AmbiguousMove
-            | IllegalMove => StatusCode::UNPROCESSABLE_ENTITY,
+            InvalidRequest | IdempotencyKeyReused | UnreadableRecord | InvalidPosition | UnreadableMove
+            | AmbiguousMove | IllegalMove => StatusCode::UNPROCESSABLE_ENTITY,
             RateLimited => StatusCode::TOO_MANY_REQUESTS,
             DamagedData | InternalError => StatusCode::INTERNAL_SERVER_ERROR,
             Busy | StorageUnavailable => StatusCode::SERVICE_UNAVAILABLE,
@@ -90,6 +91,7 @@ pub struct Particulars {
     pub ply: Option<usize>,
     pub limit: Option<usize>,
     pub game: Option<Seated<Game>>,
+    pub report: Option<Report>,
     pub retry_after_seconds: Option<u64>,
     pub allowed_methods: Option<String>,
 }
@@ -169,6 +171,10 @@ impl From<Error> for Problem {
         match error {
             Error::Refused(refusal, game) => Problem::of_refusal(refusal, game.map(|game| *game)),
             Error::Setup(error) => error.into(),
+            Error::Record(failure) => {
+                let code = if failure.limit.is_some() { Code::TooLarge } else { Code::UnreadableRecord };
+                code.with(failure.message, Particulars { limit: failure.limit, ..Particulars::default() })
+            }
             Error::Unauthorized(detail) => Code::Unauthorized.because(detail),
             Error::NotFound(detail) => Code::NotFound.because(detail),
             Error::TooMany(detail) => Code::RateLimited.because(detail),
@@ -209,6 +215,8 @@ impl fmt::Display for Problem {
         f.write_str(&self.detail.en)
     }
 }
+
+impl std::error::Error for Problem {}
 
 /// The body is written on the way out, by the middleware that knows the request's language.
 impl ResponseError for Problem {

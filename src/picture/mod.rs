@@ -1,5 +1,17 @@
-//! Boards for people to look at. Pure.
+//! Boards for people to look at. Pure. A position becomes a plain [`Scene`], and each output draws that.
+//!
+//! Characters are drawn from outlines, so neither the server nor the viewer needs a font.
 
+mod animation;
+mod canvas;
+mod raster;
+mod scene;
+mod svg;
 mod text;
 
+pub use animation::{MOST_FRAMES, gif};
+pub use canvas::GLYPHS_JSON;
+pub use raster::png;
+pub use scene::Scene;
+pub use svg::svg;
 pub use text::text;

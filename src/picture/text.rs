@@ -1,61 +1,79 @@
-//! A board for the terminal.
+//! A board for the terminal. Brackets mark the last move, and in colour it gets a background instead.
 
-use std::fmt::Write;
+use super::Scene;
+use super::scene::{Game, Spot};
 
-use crate::rules::xiangqi::{Piece, Square};
-use crate::rules::{Position, Side, xiangqi};
+const RIVER: &str = "   ～ 楚 河 ～ ～ ～ 汉 界 ～\n";
 
-pub fn text(position: &Position) -> String {
-    match position {
-        Position::Xiangqi(history) => xiangqi_board(history.board()),
-        Position::Gomoku(_) => grid(position, |letter| match letter {
-            'b' => '●',
-            'w' => '○',
-            _ => '·',
-        }),
-        Position::Chess(_) => grid(position, |letter| {
-            "KQRBNPkqrbnp"
-                .chars()
-                .zip('♔'..='♟')
-                .find(|&(known, _)| known == letter)
-                .map_or('·', |(_, figurine)| figurine)
-        }),
-    }
-}
-
-/// A square board whose rows count from 1.
-fn grid(position: &Position, symbol: impl Fn(char) -> char) -> String {
-    let rows = position.rows();
-    let spaced = |symbols: &mut dyn Iterator<Item = char>| {
-        symbols.flat_map(|symbol| [' ', symbol]).collect::<String>()
-    };
+pub fn text(scene: &Scene, in_colour: bool) -> String {
     let mut text = String::new();
-    for (row, number) in rows.iter().zip((1..=rows.len()).rev()) {
-        _ = writeln!(text, "{number:2} {}", spaced(&mut row.chars().map(&symbol)));
-    }
-    format!("{text}   {}\n", spaced(&mut ('a'..).take(rows.len())))
-}
-
-/// Every point is as wide as a Chinese character, so the columns line up in any terminal font.
-fn xiangqi_board(board: &xiangqi::Board) -> String {
-    let mut text = String::new();
-    for rank in (0..Square::RANKS).rev() {
-        let points = (0..Square::FILES).filter_map(|file| Square::at(file, rank));
-        let points: Vec<String> =
-            points.map(|square| board.piece_at(square).map_or('＋', character).into()).collect();
-        _ = writeln!(text, "{rank}  {}", points.join(" "));
-        if rank == Square::RANKS / 2 {
-            text.push_str("   ～ 楚 河 ～ ～ ～ 汉 界 ～\n");
+    for (row, letters) in scene.rows.iter().enumerate() {
+        let number = scene.row_number(row);
+        text += &if scene.game == Game::Xiangqi { format!("{number} ") } else { format!("{number:2} ") };
+        let is_marked = |column| !in_colour && scene.last_move.last() == Some(&(column, row));
+        for (column, &letter) in letters.iter().enumerate() {
+            text.push(if is_marked(column) {
+                '['
+            } else if column > 0 && is_marked(column - 1) {
+                ']'
+            } else {
+                ' '
+            });
+            let symbol = symbol(scene, (column, row), letter);
+            text += &match in_colour.then(|| colour(scene, (column, row), letter)) {
+                Some(code) => format!("\u{1b}[{code}m{symbol}\u{1b}[0m"),
+                None => symbol.to_string(),
+            };
         }
+        text += if is_marked(letters.len() - 1) { "]\n" } else { "\n" };
+        text.extend((scene.game == Game::Xiangqi && row == 4).then_some(RIVER));
     }
-    text + "   a  b  c  d  e  f  g  h  i\n"
+    // A Chinese character is two columns wide.
+    let (indent, gap) = if scene.game == Game::Xiangqi { (" ", "  ") } else { ("   ", " ") };
+    let names: String =
+        (0..scene.columns()).map(|column| format!("{gap}{}", scene.column_name(column))).collect();
+    format!("{text}{indent}{names}\n")
 }
 
-/// Without colour, every piece needs a character of its own, so red takes the ones with a 亻.
-fn character(Piece { side, kind }: Piece) -> char {
-    let characters = match side {
-        Side::First => ['兵', '仕', '相', '傌', '炮', '俥', '帅'],
-        Side::Second => ['卒', '士', '象', '马', '砲', '车', '将'],
+fn symbol(scene: &Scene, (column, row): Spot, letter: char) -> char {
+    match (scene.game, letter) {
+        (Game::Xiangqi, '.') if column == 4 && (row == 1 || row == 8) => '＊',
+        (Game::Xiangqi, '.') => '＋',
+        // Without colour every piece needs a character of its own, so red takes the ones with a 亻.
+        (Game::Xiangqi, _) => translate(letter, "KABNRCPXkabnrcpx", "帅仕相傌俥炮兵〇将士象马车砲卒暗"),
+        (_, '.') => '·',
+        (Game::Gomoku, _) => translate(letter, "bw", "●○"),
+        (Game::Chess, _) => figurine(letter),
+    }
+}
+
+pub(super) fn figurine(letter: char) -> char {
+    translate(letter, "KQRBNPkqrbnp", "♔♕♖♗♘♙♚♛♜♝♞♟")
+}
+
+fn translate(letter: char, letters: &str, symbols: &str) -> char {
+    letters
+        .chars()
+        .zip(symbols.chars())
+        .find(|&(known, _)| known == letter)
+        .map_or(letter, |(_, symbol)| symbol)
+}
+
+/// ANSI's codes for a point.
+fn colour(scene: &Scene, spot: Spot, letter: char) -> String {
+    let ink = match letter {
+        '.' => "2",
+        'A'..='Z' if scene.game == Game::Xiangqi => "1;31",
+        _ => "1",
     };
-    characters[kind as usize]
+    let marks = [
+        (scene.checked_king.as_slice(), ";43"),
+        (&scene.winning_line, ";42"),
+        (&scene.taken_back, ";45"),
+        (&scene.last_move, ";46"),
+    ];
+    format!(
+        "{ink}{}",
+        marks.iter().find(|(spots, _)| spots.contains(&spot)).map_or("", |(_, background)| background)
+    )
 }

@@ -126,7 +126,7 @@ impl MoveError {
         }
     }
 
-    pub(super) fn unreadable(text: &str, examples: &str) -> MoveError {
+    pub fn unreadable(text: &str, examples: &str) -> MoveError {
         let text = excerpt(text);
         MoveError::Unreadable(message!(
             "\"{text}\" is not a move in this game. Write it like one of these: {examples}.",
@@ -137,7 +137,7 @@ impl MoveError {
     /// Picks the move that a text means from the attempts that fit it.
     ///
     /// With no legal one, the attempt that came nearest to being legal explains the refusal.
-    pub(super) fn choose<B: Board>(
+    pub fn choose<B: Board>(
         board: &B,
         attempts: impl IntoIterator<Item = Result<B::Move, IllegalMove>>,
         nothing_fits: impl FnOnce() -> IllegalMove,

@@ -26,5 +26,5 @@ pub use message::{Language, Message};
 pub use outcome::{Ending, Outcome, Repetition};
 pub use position::{Position, Setup};
 pub use side::{BySide, Color, Side};
-pub use text::{MoveText, Notation, NotationText};
+pub use text::{MoveText, Notation, NotationText, excerpt, half_width};
 pub use variant::Variant;

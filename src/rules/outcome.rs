@@ -22,6 +22,8 @@ pub enum Ending {
     Agreement,
     Timeout,
     Aborted,
+    /// As an imported record gives it.
+    Recorded,
 }
 
 impl Ending {
@@ -39,6 +41,7 @@ impl Ending {
             Ending::Resignation => message!("resignation", "认输"),
             Ending::Agreement => message!("agreement", "议和"),
             Ending::Timeout => message!("timeout", "超时"),
+            Ending::Recorded => message!("as recorded", "棋谱记载"),
             Ending::Aborted => message!("aborted", "对局取消"),
         }
     }
@@ -56,6 +59,11 @@ pub struct Outcome {
 impl Outcome {
     pub fn win(winner: Side, reason: Ending) -> Outcome {
         Outcome { winner: Some(winner), reason, line: Vec::new() }
+    }
+
+    /// An aborted game has none.
+    pub fn is_result(&self) -> bool {
+        self.reason != Ending::Aborted
     }
 
     pub fn draw(reason: Ending) -> Outcome {

@@ -33,7 +33,7 @@ pub(super) fn inline<const N: usize>(chars: impl IntoIterator<Item = char>) -> A
 }
 
 /// Turns the full-width forms that Chinese keyboards type into ASCII.
-pub(super) fn half_width(c: char) -> char {
+pub fn half_width(c: char) -> char {
     const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
     match c {
         '！'..='～' => char::from_u32(c as u32 - FULL_WIDTH_OFFSET).unwrap_or(c),
@@ -49,7 +49,7 @@ pub(super) fn bare_move(text: &str) -> String {
 }
 
 /// The start of someone's text, short enough to quote in a message.
-pub(super) fn excerpt(text: &str) -> String {
+pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 24;
     match text.char_indices().nth(LONGEST) {
         Some((end, _)) => format!("{}…", &text[..end]),

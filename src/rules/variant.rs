@@ -33,6 +33,11 @@ impl Variant {
         Variant::Chess960,
     ];
 
+    /// As the API spells it.
+    pub fn id(self) -> String {
+        serde_json::json!(self).as_str().unwrap_or_default().to_owned()
+    }
+
     pub fn name(self) -> Message {
         match self {
             Variant::Xiangqi => message!("Xiangqi", "象棋"),

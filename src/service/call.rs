@@ -71,9 +71,12 @@ impl Service {
         }
     }
 
-    /// Starts a write that adds a game or a save to a player's.
-    pub(super) fn adding_for(&self, player: &PlayerId) -> Write {
-        Write::default()
-            .take_room(player, if player.is_local() { i64::MAX } else { self.limits.stored_per_player })
+    /// Starts a write that adds games or saves to a player's.
+    pub(super) fn adding_for(&self, player: &PlayerId, count: usize) -> Write {
+        Write::default().take_room(
+            player,
+            count,
+            if player.is_local() { i64::MAX } else { self.limits.stored_per_player },
+        )
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Seated;
 use crate::game::{Game, Refusal};
+use crate::record::Failure;
 use crate::rules::{Message, SetupError, message};
 use crate::store::{Clash, StoreError};
 
@@ -10,6 +11,8 @@ pub enum Error {
     /// With the game as it is, if the caller may see it.
     Refused(Refusal, Option<Box<Seated<Game>>>),
     Setup(SetupError),
+    /// A whole file is refused.
+    Record(Failure),
     Unauthorized(Message),
     NotFound(Message),
     KeyReused,
@@ -32,6 +35,13 @@ pub type Result<T> = std::result::Result<T, Error>;
 impl Error {
     pub(super) fn no_such_game() -> Error {
         Error::NotFound(message!("You have no game with this id.", "找不到这个对局。"))
+    }
+
+    pub fn no_such_ply(played: usize) -> Error {
+        Error::NotFound(message!(
+            "This game has the plies 0 to {played}.",
+            "本局的步数范围是 0 到 {played}。"
+        ))
     }
 
     pub(super) fn refused_by(game: Seated<Game>, refusal: Refusal) -> Error {

@@ -83,7 +83,7 @@ impl Service {
         if game.awaits_computer() {
             self.admit_reply(&call.player)?;
         }
-        let write = also(self.adding_for(&call.player), &mut game.state);
+        let write = also(self.adding_for(&call.player, 1), &mut game.state);
         let (state, name) = (&game.state, self.player(&call.player).await?.name);
         let seat = state.settings.seating.creators_seat();
         let write = write.insert_game(&game).seat(state, &call.player, seat);

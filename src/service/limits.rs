@@ -10,6 +10,9 @@ pub struct Limits {
     pub streams: usize,
     /// Running or waiting.
     pub searches_per_player: usize,
+    /// Running at once. Each may hold a large file in memory.
+    pub imports_per_player: usize,
+    pub imports: usize,
     /// For each priority of the CPU pool.
     pub queued_jobs: usize,
 }
@@ -22,6 +25,8 @@ impl Default for Limits {
             streams_per_share_key: 1_000,
             streams: 20_000,
             searches_per_player: 16,
+            imports_per_player: 4,
+            imports: 8,
             queued_jobs: 128,
         }
     }

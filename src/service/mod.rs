@@ -8,11 +8,13 @@ mod error;
 mod follow;
 mod games;
 mod hub;
+mod imports;
 mod limits;
 mod online;
 mod origin;
 mod players;
 mod pool;
+mod records;
 mod reviews;
 mod saves;
 mod scheduler;
@@ -27,10 +29,12 @@ pub use commands::Order;
 pub use error::{Error, Result};
 pub use follow::Follower;
 pub use games::NewGame;
+pub use imports::{ImportOptions, Report};
 pub use limits::Limits;
 pub use online::Invitation;
 pub use origin::{Choices, Described, Origin, SideChoice};
 pub use players::{Token, digest};
+pub use records::Annotated;
 pub use reviews::Review;
 pub use saves::{NewSave, SaveEdit};
 use tokio::sync::mpsc;
@@ -86,23 +90,34 @@ pub struct Service {
     limits: Limits,
     streams: Tally,
     searches: Tally,
+    imports: Tally,
     stopping: CancellationToken,
 }
 
 impl Service {
     /// Opens the database, gives running clocks back the time that no server ran, and starts the scheduler.
-    pub async fn start(
-        database: &Path,
-        Options { limits, clock, engines }: Options,
-    ) -> std::result::Result<Arc<Service>, StartError> {
-        let hub = Arc::<Hub>::default();
+    pub async fn start(database: &Path, options: Options) -> std::result::Result<Arc<Service>, StartError> {
         let (duties, queue) = mpsc::unbounded_channel();
-        let store = Store::open(database, announcer(hub.clone(), duties.clone(), clock.clone())).await?;
-        store.commit(Write::default().refund_downtime(clock())).await?;
+        let service = Arc::new(Service::new(database, options, duties.clone()).await?);
+        service.store.commit(Write::default().refund_downtime(service.now())).await?;
+        tokio::spawn(scheduler::run(service.clone(), duties, queue));
+        Ok(service)
+    }
 
+    /// For a command that works on the database beside any server, and leaves clocks and replies to that.
+    pub async fn open(database: &Path) -> std::result::Result<Service, StartError> {
+        Service::new(database, Options::default(), mpsc::unbounded_channel().0).await
+    }
+
+    async fn new(
+        database: &Path,
+        options: Options,
+        duties: mpsc::UnboundedSender<Duty>,
+    ) -> std::result::Result<Service, StartError> {
+        let (Options { limits, clock, engines }, hub) = (options, Arc::<Hub>::default());
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let service = Arc::new(Service {
-            store,
+        Ok(Service {
+            store: Store::open(database, announcer(hub.clone(), duties, clock.clone())).await?,
             hub,
             pool: Pool::new(cores, limits.queued_jobs),
             engines: Arc::new(Engines::new(engines)),
@@ -110,10 +125,9 @@ impl Service {
             limits,
             streams: Tally::default(),
             searches: Tally::default(),
+            imports: Tally::default(),
             stopping: CancellationToken::new(),
-        });
-        tokio::spawn(scheduler::run(service.clone(), duties, queue));
-        Ok(service)
+        })
     }
 
     pub fn now(&self) -> Time {
@@ -129,11 +143,16 @@ impl Service {
         self.stopping.cancel();
     }
 
-    pub async fn close(&self) {
+    /// Ends what [`start`](Service::start) began.
+    pub async fn shut_down(&self) {
         self.stop();
         if let Err(error) = self.store.commit(Write::default().heartbeat(self.now())).await {
             tracing::warn!(%error, "the last heartbeat was not stored");
         }
+        self.close().await;
+    }
+
+    pub async fn close(&self) {
         self.store.close().await;
     }
 }

@@ -62,7 +62,7 @@ impl Service {
             return Err(Conflict::SeatTaken.because(message).into());
         }
         game.begin(self.now());
-        let write = self.adding_for(&call.player).update_game(&game, read_version);
+        let write = self.adding_for(&call.player, 1).update_game(&game, read_version);
         self.commit_call(call, write.seat(&game.state, &call.player, Seat::Side(side)), id.as_str()).await?;
         self.own_game(&call.player, &id).await
     }

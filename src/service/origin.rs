@@ -84,6 +84,13 @@ pub struct Choices {
 
 impl Choices {
     pub(super) fn over(self, snapshot: Snapshot) -> Result<Snapshot> {
+        if self.mode == Some(Mode::Record) {
+            let message = message!(
+                "A `record` comes only from POST /v1/imports.",
+                "`record` 只能通过 POST /v1/imports 导入。"
+            );
+            return Err(Refusal::Invalid { field: "mode", message }.into());
+        }
         let (old, position) = (snapshot.settings, snapshot.line.position());
         let side = self
             .side

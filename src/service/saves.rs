@@ -1,7 +1,8 @@
 //! Saves (残局): named copies that outlive the game they came from.
 
-use super::{Call, Error, Origin, Page, PageRequest, Result, SaveFilter, Service};
+use super::{Annotated, Call, Error, Origin, Page, PageRequest, Result, SaveFilter, Service};
 use crate::game::{GameId, PlayerId, Save, SaveId};
+use crate::record::{Notes, Tags};
 use crate::rules::message;
 use crate::store::Write;
 
@@ -34,14 +35,35 @@ impl Service {
         Ok(self.store.saves(player, filter, page).await?)
     }
 
+    pub async fn annotated_save(&self, player: &PlayerId, id: &SaveId) -> Result<Annotated> {
+        let Save { name, snapshot, .. } = self.save(player, id).await?;
+        let (mut tags, notes) = self.store.save_notes(id).await?.ok_or_else(no_such_save)?;
+        tags.insert("Title".into(), name);
+        Ok(Annotated { snapshot, tags, notes })
+    }
+
+    /// A game's tags, comments and variations are saved with it, as far as the saved moves go.
+    async fn to_save(&self, player: &PlayerId, origin: &Origin) -> Result<Annotated> {
+        let Origin::Game { id, ply } = origin else {
+            return Ok(Annotated {
+                snapshot: self.snapshot(player, origin).await?,
+                tags: Tags::new(),
+                notes: Notes::default(),
+            });
+        };
+        let Annotated { snapshot, tags, notes } = self.annotated(&self.own_game(player, id).await?).await?;
+        let snapshot = snapshot.at(*ply)?;
+        Ok(Annotated { notes: notes.until(snapshot.line.ply()), snapshot, tags })
+    }
+
     pub async fn create_save(&self, call: &Call, NewSave { name, note, origin }: NewSave) -> Result<Save> {
         let create = async {
-            let snapshot = self.snapshot(&call.player, &origin).await?;
+            let Annotated { snapshot, tags, notes } = self.to_save(&call.player, &origin).await?;
             let (id, source) = (SaveId::random(&mut rand::rng()), source(&origin).cloned());
             let save = Save { id, name, note, created_at: self.now(), source, snapshot };
             self.commit_call(
                 call,
-                self.adding_for(&call.player).insert_save(&save, &call.player),
+                self.adding_for(&call.player, 1).insert_save(&save, &call.player, (&tags, &notes)),
                 save.id.as_str(),
             )
             .await?;
@@ -54,7 +76,8 @@ impl Service {
         let note = edit.note.as_ref().map(Option::as_deref);
         let mut write = Write::default().label_save(id, player, edit.name.as_deref(), note);
         if let Some(origin) = &edit.origin {
-            write = write.overwrite_save(id, source(origin), &self.snapshot(player, origin).await?);
+            let Annotated { snapshot, tags, notes } = self.to_save(player, origin).await?;
+            write = write.overwrite_save(id, source(origin), &snapshot, (&tags, &notes));
         }
         self.commit_to_save(write).await?;
         self.save(player, id).await

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::StoreError;
 use super::sql::{Row, Statement, json, statement, word};
 use crate::game::{
-    Clock, Game, GameId, Line, Millis, Offer, Phase, PlayerId, Seat, Settings, State, Stopwatch, Summary,
+    Clock, Game, GameId, Header, Line, Millis, Offer, Phase, PlayerId, Seat, Settings, State, Stopwatch,
+    Summary,
 };
 use crate::rules::{BySide, MoveText, Side};
 
@@ -35,6 +36,8 @@ struct Details {
     banked: Millis,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     rematch: Option<GameId>,
+    #[serde(default, skip_serializing_if = "Header::is_empty")]
+    header: Header,
 }
 
 /// A query for rows that [`seated`] can read: `$columns` of a game `g` that has a seat `s`.
@@ -53,25 +56,41 @@ macro_rules! select_seated {
 }
 pub(super) use select_seated;
 
-pub fn seated<G>(row: &Row, game: G) -> Result<Seated<G>, StoreError> {
+fn seated<G>(
+    row: &Row,
+    recorded_names: Option<BySide<Option<String>>>,
+    game: G,
+) -> Result<Seated<G>, StoreError> {
     let (name, other_name): (Option<String>, _) = (row.get("name")?, row.get("other_name")?);
     let (seat, names) = match row.get::<Option<i64>>("side")? {
         None => (Seat::Owner, [name.clone(), name]),
         Some(0) => (Seat::Side(Side::First), [name, other_name]),
         Some(_) => (Seat::Side(Side::Second), [other_name, name]),
     };
-    Ok(Seated { game, player: row.name("player")?, seat: Some(seat), names: BySide(names) })
+    Ok(Seated {
+        game,
+        player: row.name("player")?,
+        seat: Some(seat),
+        names: recorded_names.unwrap_or(BySide(names)),
+    })
+}
+
+fn recorded_names(state: &State) -> Option<BySide<Option<String>>> {
+    state.is_record().then(|| state.header.names.clone())
 }
 
 pub fn game(row: &Row) -> Result<Seated<Game>, StoreError> {
-    seated(row, Game { state: state(row)?, line: line(row, "start_fen", "log")? })
+    let state = state(row)?;
+    seated(row, recorded_names(&state), Game { state, line: line(row, "start_fen", "log")? })
 }
 
 pub fn summary(row: &Row) -> Result<Seated<Summary>, StoreError> {
     let tail = line(row, "previous_fen", "last_entry")?;
+    let state = state(row)?;
     seated(
         row,
-        Summary { state: state(row)?, start_fen: row.get("start_fen")?, ply: row.count("ply")?, tail },
+        recorded_names(&state),
+        Summary { state, start_fen: row.get("start_fen")?, ply: row.count("ply")?, tail },
     )
 }
 
@@ -80,7 +99,7 @@ pub fn line(row: &Row, fen: &str, log: &str) -> Result<Line, StoreError> {
 }
 
 fn state(row: &Row) -> Result<State, StoreError> {
-    let Details { settings, phase, offer, undone, clock, banked, rematch } = row.json("details")?;
+    let Details { settings, phase, offer, undone, clock, banked, rematch, header } = row.json("details")?;
     Ok(State {
         id: row.name("id")?,
         version: row.count("version")?,
@@ -95,6 +114,7 @@ fn state(row: &Row) -> Result<State, StoreError> {
         stopwatch: Stopwatch { banked, since: row.time("turn_since")? },
         invite: row.optional_name("invite")?,
         rematch,
+        header,
     })
 }
 
@@ -102,8 +122,9 @@ pub fn insert(game: &Game) -> Statement {
     let mut insert = with_changing_columns(
         "INSERT INTO games (id, version, title, updated_at, turn_since, details, mode, status, ply, turn,
                             previous_fen, last_entry, deadline, computer_since, log,
-                            variant, invite, created_at, start_fen)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)",
+                            variant, invite, created_at, start_fen, names)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)
+         ON CONFLICT (id) DO NOTHING",
         game,
     );
     let (state, position) = (&game.state, game.position());
@@ -113,6 +134,10 @@ pub fn insert(game: &Game) -> Statement {
         invite.into(),
         state.created_at.into(),
         position.start_fen().into(),
+        state
+            .is_record()
+            .then(|| state.header.names.0.clone().map(Option::unwrap_or_default).join("\n"))
+            .into(),
     ]);
     insert
 }
@@ -140,6 +165,7 @@ fn with_changing_columns(sql: &'static str, game: &Game) -> Statement {
         clock: state.clock,
         banked: state.stopwatch.banked,
         rematch: state.rematch.clone(),
+        header: state.header.clone(),
     };
     statement!(
         sql,

@@ -68,7 +68,8 @@ impl Store {
                     AND ($6 IS NULL OR g.status = $6)
                     AND ($7 IS NULL OR ($7 = 1) =
                          (g.status = 'playing' AND g.computer_since IS NULL AND COALESCE(s.side, g.turn) = g.turn))
-                    AND ($8 IS NULL OR LOWER(g.title) LIKE LOWER($8) ESCAPE '\' OR EXISTS (
+                    AND ($8 IS NULL OR LOWER(g.title) LIKE LOWER($8) ESCAPE '\'
+                         OR LOWER(g.names) LIKE LOWER($8) ESCAPE '\' OR g.names IS NULL AND EXISTS (
                          SELECT 1 FROM seats o JOIN players q ON q.id = o.player
                          WHERE o.game = g.id AND LOWER(q.name) LIKE LOWER($8) ESCAPE '\'))
                   ORDER BY s.created_at DESC, s.game DESC LIMIT $9"
@@ -93,15 +94,21 @@ impl Store {
 }
 
 impl Write {
+    /// Clashes if there is a game with this id.
     #[must_use]
     pub fn insert_game(self, game: &Game) -> Write {
-        self.run(game_row::insert(game)).announce(notice(game))
+        self.require(game_row::insert(game), Clash::Changed).announce(notice(game))
     }
 
     /// Clashes unless the stored game still has `read_version`.
     #[must_use]
     pub fn update_game(self, game: &Game, read_version: u64) -> Write {
-        self.require(game_row::update(game, read_version), Clash::Changed).announce(notice(game))
+        let write = self.require(game_row::update(game, read_version), Clash::Changed).announce(notice(game));
+        if game.state.undone.is_empty() {
+            write
+        } else {
+            write.drop_comments_after(&game.state.id, game.line.ply())
+        }
     }
 
     #[must_use]
@@ -117,15 +124,14 @@ impl Write {
     /// Hides a game from a player, and deletes it once nobody sees it. Clashes if the game has changed.
     #[must_use]
     pub fn leave_game(self, game: &State, player: &PlayerId) -> Write {
-        let (id, version) = (game.id.as_str(), game.version.cast_signed());
-        let unchanged = "UPDATE games SET version = version WHERE id = $1 AND version = $2";
+        let id = game.id.as_str();
         let hide =
             "UPDATE seats SET hidden = 1, share_key = NULL WHERE game = $1 AND player = $2 AND hidden = 0";
         let delete = "DELETE FROM games WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM seats WHERE game = $1 AND hidden = 0)";
-        self.require(statement!(unchanged, id, version), Clash::Changed)
+        self.require_unchanged(game)
             .require(statement!(hide, id, player.as_str()), Clash::Changed)
             .run(statement!(delete, id))
-            .free_room(player)
+            .free_room(player, 1)
             .announce(access_changed(&game.id))
     }
 

@@ -49,6 +49,15 @@ impl Write {
     }
 
     #[must_use]
+    pub fn forget_key(self, player: &PlayerId, name: &str) -> Write {
+        self.run(statement!(
+            "DELETE FROM idempotency_keys WHERE player = $1 AND name = $2",
+            player.as_str(),
+            name
+        ))
+    }
+
+    #[must_use]
     pub fn forget_old_keys(self, now: Time) -> Write {
         self.run(statement!("DELETE FROM idempotency_keys WHERE created_at < $1", now - KEY_LIFETIME))
     }

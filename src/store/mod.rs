@@ -3,6 +3,7 @@
 mod game_row;
 mod games;
 mod idempotency;
+mod notes;
 mod open;
 mod page;
 mod players;

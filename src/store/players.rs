@@ -64,15 +64,20 @@ impl Write {
         self.run(statement!(sql, id.as_str(), token.0.as_str())).announce(Notice::Player(id.clone()))
     }
 
-    /// Counts one more game or save. Clashes if the player already has `most`.
+    /// Counts more games or saves. Clashes if the player would have more than `most`.
     #[must_use]
-    pub fn take_room(self, id: &PlayerId, most: i64) -> Write {
-        let sql = "UPDATE players SET stored = stored + 1 WHERE id = $1 AND stored < $2";
-        self.require(statement!(sql, id.as_str(), most), Clash::Full)
+    pub fn take_room(self, id: &PlayerId, count: usize, most: i64) -> Write {
+        let sql = "UPDATE players SET stored = stored + $2 WHERE id = $1 AND stored + $2 <= $3";
+        self.require(statement!(sql, id.as_str(), count as i64, most), Clash::Full)
     }
 
-    pub(super) fn free_room(self, id: &PlayerId) -> Write {
-        self.run(statement!("UPDATE players SET stored = stored - 1 WHERE id = $1", id.as_str()))
+    #[must_use]
+    pub fn free_room(self, id: &PlayerId, count: usize) -> Write {
+        self.run(statement!(
+            "UPDATE players SET stored = stored - $2 WHERE id = $1",
+            id.as_str(),
+            count as i64
+        ))
     }
 
     /// Deletes up to `most` of the games that nobody else sees. Clashes if there are none.

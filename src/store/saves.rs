@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::sql::{Row, containing, json, statement, word};
 use super::{Clash, Page, PageRequest, Store, StoreError, Write, game_row};
 use crate::game::{GameId, Millis, PlayerId, Save, SaveId, Settings, Snapshot};
+use crate::record::{Notes, Tags};
 use crate::rules::{BySide, Outcome, Variant};
 
 #[derive(Clone, Debug, Default)]
@@ -21,10 +22,24 @@ struct Details {
     outcome: Option<Outcome>,
 }
 
+macro_rules! select_saves {
+    ($rest:literal) => {
+        concat!(
+            "SELECT id, name, note, source, variant, created_at, details, start_fen, log FROM saves ",
+            $rest
+        )
+    };
+}
+
 impl Store {
+    pub async fn save_notes(&self, id: &SaveId) -> Result<Option<(Tags, Notes)>, StoreError> {
+        self.one(statement!("SELECT notes FROM saves WHERE id = $1", id.as_str()), |row| row.json("notes"))
+            .await
+    }
+
     pub async fn save(&self, id: &SaveId, player: &PlayerId) -> Result<Option<Save>, StoreError> {
         self.one(
-            statement!("SELECT * FROM saves WHERE id = $1 AND player = $2", id.as_str(), player.as_str()),
+            statement!(select_saves!("WHERE id = $1 AND player = $2"), id.as_str(), player.as_str()),
             read,
         )
         .await
@@ -37,11 +52,12 @@ impl Store {
         page: &PageRequest,
     ) -> Result<Page<Save>, StoreError> {
         let query = statement!(
-            r"SELECT * FROM saves
-              WHERE player = $1 AND (created_at, id) < ($2, $3)
+            select_saves!(
+                r"WHERE player = $1 AND (created_at, id) < ($2, $3)
                 AND ($4 IS NULL OR variant = $4)
                 AND ($5 IS NULL OR LOWER(name) LIKE LOWER($5) ESCAPE '\' OR LOWER(note) LIKE LOWER($5) ESCAPE '\')
-              ORDER BY created_at DESC, id DESC LIMIT $6",
+              ORDER BY created_at DESC, id DESC LIMIT $6"
+            ),
             player.as_str(),
             page.after.created_at,
             page.after.id.as_str(),
@@ -55,12 +71,13 @@ impl Store {
 
 impl Write {
     #[must_use]
-    pub fn insert_save(self, save: &Save, player: &PlayerId) -> Write {
-        let sql = "INSERT INTO saves (id, player, name, note, created_at, variant, details, start_fen, log)
-                   VALUES ($1, $2, $3, $4, $5, '', '', '', '')";
+    pub fn insert_save(self, save: &Save, player: &PlayerId, notes: (&Tags, &Notes)) -> Write {
+        let sql =
+            "INSERT INTO saves (id, player, name, note, created_at, variant, details, start_fen, log, notes)
+                   VALUES ($1, $2, $3, $4, $5, '', '', '', '', '')";
         let (name, note) = (save.name.as_str(), save.note.as_deref());
         self.run(statement!(sql, save.id.as_str(), player.as_str(), name, note, save.created_at))
-            .overwrite_save(&save.id, save.source.as_ref(), &save.snapshot)
+            .overwrite_save(&save.id, save.source.as_ref(), &save.snapshot, notes)
     }
 
     /// Sets those of the name and the note that are given. Clashes if the player has no such save.
@@ -82,16 +99,23 @@ impl Write {
     }
 
     #[must_use]
-    pub fn overwrite_save(self, id: &SaveId, source: Option<&GameId>, snapshot: &Snapshot) -> Write {
+    pub fn overwrite_save(
+        self,
+        id: &SaveId,
+        source: Option<&GameId>,
+        snapshot: &Snapshot,
+        notes: (&Tags, &Notes),
+    ) -> Write {
         let Snapshot { line, settings, time_left, outcome } = snapshot;
         self.run(statement!(
-            "UPDATE saves SET source = $2, variant = $3, details = $4, start_fen = $5, log = $6 WHERE id = $1",
+            "UPDATE saves SET source = $2, variant = $3, details = $4, start_fen = $5, log = $6, notes = $7 WHERE id = $1",
             id.as_str(),
             source.map(GameId::as_str),
             word(line.position().variant()),
             json(&Details { settings: *settings, time_left: *time_left, outcome: outcome.clone() }),
             line.position().start_fen(),
             line.log(0),
+            json(&notes),
         ))
     }
 
@@ -100,7 +124,7 @@ impl Write {
     pub fn delete_save(self, id: &SaveId, player: &PlayerId) -> Write {
         let delete =
             statement!("DELETE FROM saves WHERE id = $1 AND player = $2", id.as_str(), player.as_str());
-        self.require(delete, Clash::Changed).free_room(player)
+        self.require(delete, Clash::Changed).free_room(player, 1)
     }
 }
 

@@ -36,6 +36,14 @@ pub struct Write {
 }
 
 impl Write {
+    /// Both in one transaction.
+    #[must_use]
+    pub fn then(mut self, other: Write) -> Write {
+        self.statements.extend(other.statements);
+        self.notices.extend(other.notices);
+        self
+    }
+
     pub(super) fn run(mut self, statement: Statement) -> Write {
         self.statements.push((statement, None));
         self

@@ -5,8 +5,11 @@ use serde_json::{Value, json};
 use crate::support::App;
 
 /// The only routes that need no token. A new one has to be added here on purpose.
-const PUBLIC: [&str; 6] = [
+const PUBLIC: [&str; 9] = [
     "GET /healthz",
+    "GET /v1/board.png",
+    "GET /v1/board.svg",
+    "GET /v1/board.txt",
     "GET /v1/info",
     "GET /v1/invites/{code}",
     "GET /v1/variants",
@@ -72,6 +75,7 @@ async fn no_route_shows_or_changes_a_game_or_save_for_a_stranger_and_a_spectator
     let game = owner.new_game(json!({"title": "private", "moves": ["h2e2", "h9g7"]})).await;
     let (save, key) = (game.save("private").await, game.act("share").await.ok()["key"].clone());
     let (game_id, save_id) = (game.first["id"].as_str().unwrap(), save["id"].as_str().unwrap());
+    game.act("review").await.ok();
     let nobody = app.header("host", "example.org");
 
     for Operation { method, path, body, description } in operations() {

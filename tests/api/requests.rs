@@ -78,7 +78,7 @@ async fn a_terminal_gets_a_board_without_the_control_codes_of_a_title() {
     let game = app.new_game(json!({"title": "\u{1b}[2J", "moves": ["h2e2"]})).await;
     let text = app.header("accept", "text/plain").get(&format!("{}?lang=zh", game.path)).await.text();
     assert!(
-        text.contains("2  ＋ 炮 ＋ ＋ 炮") && text.contains("轮到黑方走棋") && !text.contains('\u{1b}'),
+        text.contains("2  ＋ 炮 ＋ ＋[炮]") && text.contains("轮到黑方走棋") && !text.contains('\u{1b}'),
         "{text}"
     );
     assert_has!(app.header("accept", "application/json, text/plain, */*").get(&game.path).await.ok(), {"ply": 1});

@@ -1,5 +1,6 @@
 //! `qiju bench`: loads a throw-away server on loopback, so that an operator can size a machine.
 
+mod busy;
 mod client;
 mod moves;
 mod server;
@@ -32,6 +33,8 @@ enum Scenario {
         #[arg(long, env = "QIJU_SECONDS", default_value_t = moves::SECONDS)]
         seconds: u64,
     },
+    /// How long a move and a read take while the computer has all the work that it accepts
+    Busy,
     /// The memory that open event streams take, and how soon a move reaches its watcher
     Streams {
         #[arg(long, env = "QIJU_COUNT", default_value_t = 5_000)]
@@ -50,6 +53,7 @@ pub async fn run(flags: Flags) -> anyhow::Result<()> {
         Scenario::Moves { clients, seconds } => {
             moves::measure(&server, clients, Duration::from_secs(seconds)).await?
         }
+        Scenario::Busy => busy::measure(&server).await?,
         Scenario::Streams { count } => streams::measure(&server, count).await?,
     };
     super::print(&format!("{report}\nserver memory: {}\n", server.memory()))

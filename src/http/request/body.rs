@@ -16,7 +16,7 @@ use super::{Params, fields, header};
 use crate::http::guards::identify;
 use crate::http::{Code, Particulars, Problem};
 use crate::rules::message;
-use crate::service::{Call, IdempotencyKey, digest};
+use crate::service::{Call, Caller, IdempotencyKey, digest};
 
 pub const LARGEST_BODY: usize = 256 * 1024;
 const LONGEST_KEY: usize = 255;
@@ -53,19 +53,24 @@ impl<T: DeserializeOwned> FromRequest for Sent<T> {
     fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
         let (request, payload) = (request.clone(), payload.take());
         Box::pin(async move {
-            let Sent { call, body } = Sent::raw(&request, payload, LARGEST_BODY).await?;
+            let Sent { call, body } =
+                Sent::raw(&request, payload, identify(&request).await?, LARGEST_BODY).await?;
             Ok(Sent { call, body: parse(&request, &body)? })
         })
     }
 }
 
 impl Sent<Vec<u8>> {
-    pub async fn raw(request: &HttpRequest, payload: Payload, limit: usize) -> Result<Self, Problem> {
+    pub async fn raw(
+        request: &HttpRequest,
+        payload: Payload,
+        Caller { player, .. }: Caller,
+        limit: usize,
+    ) -> Result<Self, Problem> {
         #[derive(Deserialize)]
         struct Waiting {
             wait: Option<bool>,
         }
-        let player = identify(request).await?.player;
         let Params(Waiting { wait }) = Params::of(request)?;
         let body = receive(request, payload, limit).await?;
         Ok(Sent {

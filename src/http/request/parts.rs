@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use utoipa::IntoParams;
 
 use super::fields;
-use crate::http::{Code, Problem};
+use crate::http::Problem;
 use crate::rules::message;
 use crate::service::{Cursor, PageRequest};
 
@@ -39,13 +39,9 @@ impl<T: From<String>> FromRequest for Id<T> {
     }
 }
 
-/// The `{ply}` of the route's path, which must be among the `played` ones.
-pub fn path_ply(request: &HttpRequest, played: usize) -> Result<usize, Problem> {
-    let ply = request.match_info().get("ply").and_then(|ply| ply.parse().ok());
-    ply.filter(|&ply| ply <= played).ok_or_else(|| {
-        Code::NotFound
-            .because(message!("This game has the plies 0 to {played}.", "本局的步数范围是 0 到 {played}。"))
-    })
+/// The `{ply}` of the route's path, if it is a number.
+pub fn path_ply(request: &HttpRequest) -> Option<usize> {
+    request.match_info().get("ply")?.parse().ok()
 }
 
 /// Query parameters. Unknown ones are ignored, since proxies and caches add their own.

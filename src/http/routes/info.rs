@@ -6,12 +6,14 @@ use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::settings::{LONGEST_CLOCK, LONGEST_THINK};
-use super::study::MOST_NODES;
+use super::study::MOST_ANALYSIS_NODES;
 use crate::ai::{self, MAX_LEVEL};
 use crate::game::{FIRST_MOVE_ALLOWANCE, INVITATION_LIFETIME, Millis, Settings};
 use crate::http::Shared;
 use crate::http::guards::RateLimits;
 use crate::http::request::{LARGEST_BODY, LARGEST_PAGE, fields};
+use crate::picture::MOST_FRAMES;
+use crate::record::{LARGEST_FILE, MOST_NODES, MOST_RECORDS};
 use crate::rules::MAX_PLIES;
 use crate::service::KEY_LIFETIME;
 
@@ -24,6 +26,12 @@ pub fn configure(routes: &mut ServiceConfig) {
 struct Limits {
     plies: usize,
     body_bytes: usize,
+    import_bytes: usize,
+    import_records: usize,
+    /// The moves of one record, with its variations.
+    import_moves: usize,
+    imports_per_player: usize,
+    animation_frames: usize,
     title_characters: usize,
     note_characters: usize,
     player_name_characters: usize,
@@ -78,12 +86,17 @@ async fn get_info(request: HttpRequest) -> HttpResponse {
     let limits = Limits {
         plies: MAX_PLIES,
         body_bytes: LARGEST_BODY,
+        import_bytes: LARGEST_FILE,
+        import_records: MOST_RECORDS,
+        import_moves: MOST_NODES,
+        imports_per_player: caps.imports_per_player,
+        animation_frames: MOST_FRAMES,
         title_characters: fields::LONGEST_TITLE,
         note_characters: fields::LONGEST_NOTE,
         player_name_characters: fields::LONGEST_PLAYER_NAME,
         page_items: LARGEST_PAGE,
         think_ms: LONGEST_THINK,
-        analysis_nodes: MOST_NODES,
+        analysis_nodes: MOST_ANALYSIS_NODES,
         analysis_depth: ai::Limits::MAX_DEPTH,
         analysis_lines: ai::Limits::MAX_LINES,
         clock_ms: LONGEST_CLOCK,

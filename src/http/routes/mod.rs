@@ -5,8 +5,10 @@ mod events;
 mod games;
 mod info;
 mod invites;
+mod pictures;
 mod players;
 mod position;
+mod records;
 mod replay;
 mod saves;
 mod settings;
@@ -25,6 +27,8 @@ pub fn configure(routes: &mut ServiceConfig) {
         .configure(position::configure)
         .configure(saves::configure)
         .configure(study::configure)
+        .configure(records::configure)
+        .configure(pictures::configure)
         .configure(invites::configure)
         .configure(players::configure)
         .configure(variants::configure)

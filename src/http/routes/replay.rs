@@ -10,8 +10,9 @@ use crate::game::{GameId, SaveId, Snapshot, Status};
 use crate::http::request::{Id, Params, Style, path_ply};
 use crate::http::views::{List, MoveView, PositionView, Replay, position_answer};
 use crate::http::{Answer, Problem};
+use crate::record::tags;
 use crate::rules::{BySide, message};
-use crate::service::{Caller, Service, Viewer};
+use crate::service::{Caller, Error, Service, Viewer};
 
 pub fn configure(routes: &mut ServiceConfig) {
     routes.service(list_legal_moves).service(replay_game).service(get_position).service(replay_save);
@@ -70,7 +71,7 @@ async fn list_legal_moves(
 #[get("/v1/games/{id}/replay")]
 async fn replay_game(service: Data<Service>, viewer: Viewer, id: Id<GameId>, style: Style) -> Answer {
     let seated = service.game(&viewer, &id.0).await?;
-    Ok(HttpResponse::Ok().json(Replay::new(&seated.game.snapshot(service.now()), &seated.names, style)))
+    Ok(HttpResponse::Ok().json(Replay::new(service.annotated(&seated).await?, &seated.names, style)))
 }
 
 /// Replay a save
@@ -79,8 +80,11 @@ async fn replay_game(service: Data<Service>, viewer: Viewer, id: Id<GameId>, sty
 #[utoipa::path(tag = "Replay", responses((status = 200, body = Replay)))]
 #[get("/v1/saves/{id}/replay")]
 async fn replay_save(service: Data<Service>, caller: Caller, id: Id<SaveId>, style: Style) -> Answer {
-    let save = service.save(&caller.player, &id.0).await?;
-    Ok(HttpResponse::Ok().json(Replay::new(&save.snapshot, &BySide::default(), style)))
+    let save = service.annotated_save(&caller.player, &id.0).await?;
+    let names = BySide::from_fn(|side| {
+        tags::player(&save.tags, save.snapshot.line.position().variant(), side).map(String::from)
+    });
+    Ok(HttpResponse::Ok().json(Replay::new(save, &names, style)))
 }
 
 /// Read an earlier position
@@ -96,7 +100,9 @@ async fn get_position(
     style: Style,
 ) -> Answer {
     let game = service.game(&viewer, &id.0).await?.game;
-    let Snapshot { line, outcome, .. } =
-        game.snapshot(service.now()).at(Some(path_ply(&request, game.line.ply())?))?;
+    let ply = path_ply(&request)
+        .filter(|&ply| ply <= game.line.ply())
+        .ok_or_else(|| Error::no_such_ply(game.line.ply()))?;
+    let Snapshot { line, outcome, .. } = game.snapshot(service.now()).at(Some(ply))?;
     Ok(position_answer(line.position(), outcome.as_ref(), line.timings(), style))
 }

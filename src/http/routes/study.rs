@@ -18,7 +18,7 @@ use crate::http::{Answer, Problem};
 use crate::rules::Variant;
 use crate::service::{Error, Service, Viewer};
 
-pub const MOST_NODES: u64 = 30_000_000;
+pub const MOST_ANALYSIS_NODES: u64 = 30_000_000;
 
 pub fn configure(routes: &mut ServiceConfig) {
     routes.service(analyse).service(hint).service(request_review).service(get_review);
@@ -47,7 +47,7 @@ struct AnalysisRequest {
 impl AnalysisRequest {
     fn limits(&self) -> Result<Limits, Problem> {
         let (nodes, depth) = (
-            within("nodes", self.nodes, 1..=MOST_NODES)?,
+            within("nodes", self.nodes, 1..=MOST_ANALYSIS_NODES)?,
             within("depth", self.depth, 1..=Limits::MAX_DEPTH.into())?,
         );
         let default_time = if nodes.or(depth).is_some() { LONGEST_THINK } else { Settings::DEFAULT_THINK };

@@ -127,6 +127,8 @@ struct GameHead {
     invite: Option<String>,
     /// The id of this online game's rematch.
     rematch: Option<String>,
+    /// A record's header.
+    tags: BTreeMap<String, String>,
     created_at: Instant,
     updated_at: Instant,
 }
@@ -157,6 +159,7 @@ impl GameHead {
             seed: state.settings.seed,
             invite: state.invite.as_ref().filter(|_| shows_invite).map(ToString::to_string),
             rematch: state.rematch.as_ref().map(ToString::to_string),
+            tags: state.header.tags.clone(),
             created_at: state.created_at.into(),
             updated_at: state.updated_at.into(),
         }

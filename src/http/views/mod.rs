@@ -3,6 +3,7 @@
 //! A nullable field is always present. One that can be missing is marked `nullable = false`.
 
 mod game;
+mod import;
 mod position;
 mod problem;
 mod replay;
@@ -14,6 +15,7 @@ use std::collections::BTreeMap;
 
 use actix_web::{HttpResponse, HttpResponseBuilder};
 pub use game::{ClockSettings, GameSummary, GameView, game_answer};
+pub use import::ImportView;
 pub use position::{MoveView, PositionView, position_answer};
 pub use problem::ProblemView;
 pub use replay::Replay;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::GameView;
+use super::{GameView, ImportView};
 use crate::game::Time;
 use crate::http::problem::Reason;
 use crate::http::request::Style;
@@ -59,6 +59,10 @@ pub struct ProblemView {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     game: Option<GameView>,
+    /// With `unreadable_record`: the members of the import's report.
+    #[serde(flatten)]
+    #[schema(ignore = true)]
+    report: Option<ImportView>,
 }
 
 impl ProblemView {
@@ -81,6 +85,7 @@ impl ProblemView {
             candidates,
             ply: particulars.ply,
             limit: particulars.limit,
+            report: particulars.report.as_ref().map(|report| ImportView::new(report, style.language)),
             game: particulars.game.as_ref().map(|game| GameView::new(game, style, now)),
         }
     }

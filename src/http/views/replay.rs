@@ -7,9 +7,11 @@ use utoipa::ToSchema;
 
 use super::game::Participant;
 use super::position::ResultView;
-use crate::game::{Millis, Snapshot};
+use crate::game::Millis;
 use crate::http::request::Style;
+use crate::record::Tags;
 use crate::rules::{BySide, Color, MoveText, NotationText, Variant};
+use crate::service::Annotated;
 
 /// A move and the position that it left. Frame 0 is the start, and has no move.
 #[derive(Default, Serialize, ToSchema)]
@@ -25,6 +27,21 @@ struct Frame {
     spent_ms: Option<Millis>,
     clock_ms: Option<Millis>,
     fen: String,
+    comment: Option<String>,
+}
+
+/// Moves that could have been played instead.
+#[derive(Serialize, ToSchema)]
+struct Variation {
+    id: usize,
+    /// The variation that it leaves, or null for the main line.
+    parent: Option<usize>,
+    /// The first ply that differs.
+    ply: usize,
+    #[schema(value_type = Vec<String>)]
+    moves: Vec<MoveText>,
+    /// By ply.
+    comments: BTreeMap<usize, String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -32,14 +49,24 @@ pub struct Replay {
     variant: Variant,
     players: BTreeMap<Color, Participant>,
     result: Option<ResultView>,
+    tags: Tags,
     frames: Vec<Frame>,
+    variations: Vec<Variation>,
 }
 
 impl Replay {
-    pub fn new(snapshot: &Snapshot, names: &BySide<Option<String>>, style: Style) -> Replay {
+    pub fn new(
+        Annotated { snapshot, tags, mut notes }: Annotated,
+        names: &BySide<Option<String>>,
+        style: Style,
+    ) -> Replay {
         let (position, timings) = (snapshot.line.position(), snapshot.line.timings());
-        let start =
-            Frame { fen: position.start_fen(), check: position.until(0).in_check(), ..Frame::default() };
+        let start = Frame {
+            fen: position.start_fen(),
+            check: position.until(0).in_check(),
+            comment: notes.comments.remove(&0),
+            ..Frame::default()
+        };
         let moves = position.frames(style.notation).into_iter().zip(timings).zip(1..);
         let moves = moves.map(|(((facts, fen), timing), ply)| Frame {
             ply,
@@ -50,6 +77,7 @@ impl Replay {
             spent_ms: Some(timing.spent),
             clock_ms: timing.left,
             fen,
+            comment: notes.comments.remove(&ply),
         });
         let variant = position.variant();
         Replay {
@@ -57,6 +85,20 @@ impl Replay {
             players: Participant::both(variant, &snapshot.settings, names),
             result: snapshot.outcome.as_ref().map(|outcome| ResultView::new(variant, outcome)),
             frames: [start].into_iter().chain(moves).collect(),
+            tags,
+            // Ids count from 1, so that no client takes the first for a missing one.
+            variations: notes
+                .variations
+                .into_iter()
+                .zip(1..)
+                .map(|(line, id)| Variation {
+                    id,
+                    parent: line.parent.map(|index| index + 1),
+                    ply: line.ply,
+                    moves: line.moves,
+                    comments: line.comments,
+                })
+                .collect(),
         }
     }
 }

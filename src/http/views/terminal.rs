@@ -2,7 +2,7 @@
 
 use crate::game::{Game, Millis, OfferKind, Save, Status, Time};
 use crate::http::request::Style;
-use crate::picture;
+use crate::picture::{self, Scene};
 use crate::rules::{Message, Outcome, Position, Side, message};
 use crate::service::Seated;
 
@@ -61,7 +61,11 @@ fn page(heading: Option<Message>, position: &Position, notes: Vec<Message>, styl
         position.moves(style.notation).into_iter().zip(1..).skip(position.ply().saturating_sub(RECENT_MOVES));
     let moves = moves.map(|(facts, ply)| format!("{ply}. {} ({})\n", facts.notation, facts.text));
     let notes = notes.iter().map(|note| format!("{}\n", note.text(style.language)));
-    format!("{heading}{}\n{}", picture::text(position), moves.chain(notes).collect::<String>())
+    format!(
+        "{heading}{}\n{}",
+        picture::text(&Scene::new(position, false), false),
+        moves.chain(notes).collect::<String>()
+    )
 }
 
 /// Whose turn it is, or how the game ended.

@@ -84,6 +84,9 @@ impl super::Board for Board {
         let corner = Point { column: self.size() as i8 - 1, row: self.size() as i8 - 1 };
         let point =
             self.point(&name).ok_or_else(|| IllegalMove::off_board(&name, "a1", &corner.to_string()))?;
+        if self.five.is_some() {
+            return Err(super::history::game_over(&Outcome::win(!self.turn, Ending::FiveInARow)));
+        }
         if !self.is_free(point) {
             return Err(Fault::Occupied
                 .at([point], message!("There is already a stone on {point}.", "{point} 上已经有棋子了。"))

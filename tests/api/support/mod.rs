@@ -110,7 +110,7 @@ impl App {
             qiju::http::serve(listener, service.clone(), policy, async { _ = stopping.await }).unwrap();
         let stopped = tokio::spawn(async move {
             server.await.unwrap();
-            service.close().await;
+            service.shut_down().await;
         });
         self.running = Some((stop, stopped));
     }

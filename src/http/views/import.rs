@@ -1,0 +1,73 @@
+//! The report of an import.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::record::Cause;
+use crate::rules::Language;
+use crate::service::Report;
+
+#[derive(Serialize, ToSchema)]
+struct RecordError {
+    code: Cause,
+    detail: String,
+    /// The ply of the move at fault, from 1.
+    ply: Option<usize>,
+    /// That move as the file has it.
+    text: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ImportedRecord {
+    /// The new game's id. Null after an error, and in a dry run.
+    game: Option<String>,
+    /// What was left out or cut.
+    warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    error: Option<RecordError>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Import)]
+pub struct ImportView {
+    #[schema(examples("pgn"))]
+    format: &'static str,
+    #[schema(examples("gb18030"))]
+    encoding: String,
+    imported: usize,
+    failed: usize,
+    /// In the file's order.
+    records: Vec<ImportedRecord>,
+}
+
+impl ImportView {
+    pub fn new(report: &Report, language: Language) -> ImportView {
+        let records = report.records.iter().map(|record| match record {
+            Ok(imported) => ImportedRecord {
+                game: imported.game.as_ref().map(ToString::to_string),
+                warnings: imported.warnings.iter().map(|warning| warning.text(language).to_owned()).collect(),
+                error: None,
+            },
+            Err(failure) => {
+                let (ply, text) = failure.at.clone().unzip();
+                let error = RecordError {
+                    code: failure.cause,
+                    detail: failure.message.text(language).to_owned(),
+                    ply,
+                    text,
+                };
+                ImportedRecord { game: None, warnings: Vec::new(), error: Some(error) }
+            }
+        });
+        let imported = report.records.iter().filter(|record| record.is_ok()).count();
+        let (format, encoding) = (report.format, report.encoding.clone());
+        ImportView {
+            format,
+            encoding,
+            imported,
+            failed: report.records.len() - imported,
+            records: records.collect(),
+        }
+    }
+}

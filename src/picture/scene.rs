@@ -1,0 +1,103 @@
+//! What a picture shows, in the picture's own columns and rows.
+
+use crate::rules::{Outcome, Position, Side};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Game {
+    Xiangqi,
+    Gomoku,
+    Chess,
+}
+
+/// A column from the left and a row from the top.
+pub type Spot = (usize, usize);
+
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub(super) game: Game,
+    /// FEN letters, and `.` for an empty point.
+    pub(super) rows: Vec<Vec<char>>,
+    pub(super) is_flipped: bool,
+    /// Where the last move began, if it moved a piece, and where it ended.
+    pub(super) last_move: Vec<Spot>,
+    pub(super) taken_back: Vec<Spot>,
+    pub(super) checked_king: Option<Spot>,
+    pub(super) winning_line: Vec<Spot>,
+}
+
+impl Scene {
+    /// The first side is at the bottom, unless the scene is flipped.
+    pub fn new(position: &Position, is_flipped: bool) -> Scene {
+        let mut rows: Vec<Vec<char>> = position.rows().iter().map(|row| row.chars().collect()).collect();
+        if is_flipped {
+            rows.reverse();
+            rows.iter_mut().for_each(|row| row.reverse());
+        }
+        let game = match position {
+            Position::Xiangqi(_) => Game::Xiangqi,
+            Position::Gomoku(_) => Game::Gomoku,
+            Position::Chess(_) => Game::Chess,
+        };
+        let mut scene = Scene {
+            game,
+            rows,
+            is_flipped,
+            last_move: Vec::new(),
+            taken_back: Vec::new(),
+            checked_king: None,
+            winning_line: Vec::new(),
+        };
+        scene.last_move = position.texts().last().map(|text| scene.spots(text)).unwrap_or_default();
+        scene.winning_line =
+            position.standing().map(|Outcome { line, .. }| scene.spots(&line.concat())).unwrap_or_default();
+        let king = if position.turn() == Side::First { 'K' } else { 'k' };
+        let checked_king = scene.pieces().find(|&(_, letter)| letter == king && position.in_check());
+        scene.checked_king = checked_king.map(|(spot, _)| spot);
+        scene
+    }
+
+    /// Marks a canonical move that was just taken back.
+    #[must_use]
+    pub fn with_taken_back(self, text: Option<&str>) -> Scene {
+        Scene { taken_back: self.spots(text.unwrap_or_default()), ..self }
+    }
+
+    pub(super) fn columns(&self) -> usize {
+        self.rows.first().map_or(0, Vec::len)
+    }
+
+    pub(super) fn pieces(&self) -> impl Iterator<Item = (Spot, char)> {
+        let points = self.rows.iter().enumerate().flat_map(|(row, letters)| {
+            letters.iter().enumerate().map(move |(column, &letter)| ((column, row), letter))
+        });
+        points.filter(|&(_, letter)| letter != '.')
+    }
+
+    pub(super) fn column_name(&self, column: usize) -> char {
+        char::from(b'a' + self.mirrored(column, self.columns()) as u8)
+    }
+
+    pub(super) fn row_number(&self, row: usize) -> usize {
+        self.mirrored(self.rows.len() - 1 - row, self.rows.len()) + self.lowest_row()
+    }
+
+    fn lowest_row(&self) -> usize {
+        usize::from(self.game != Game::Xiangqi)
+    }
+
+    fn mirrored(&self, index: usize, count: usize) -> usize {
+        if self.is_flipped { count - 1 - index } else { index }
+    }
+
+    /// The points that a text names, each as a letter and a number.
+    fn spots(&self, text: &str) -> Vec<Spot> {
+        let spot = |(at, letter): (usize, &str)| {
+            let digits = text[at + 1..].split(|c: char| !c.is_ascii_digit()).next()?;
+            let row = self.rows.len().checked_sub(digits.parse::<usize>().ok()? + 1 - self.lowest_row())?;
+            let column =
+                Some(usize::from(letter.as_bytes()[0] - b'a')).filter(|&column| column < self.columns())?;
+            Some((self.mirrored(column, self.columns()), self.mirrored(row, self.rows.len())))
+        };
+        text.match_indices(|c: char| c.is_ascii_lowercase()).filter_map(spot).collect()
+    }
+}

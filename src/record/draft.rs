@@ -1,0 +1,188 @@
+//! A record as its file has it: not yet judged, and perhaps not yet known to be of any one game.
+
+use super::{Failure, Tags};
+use crate::rules::{Message, NotationText, Side, Variant, excerpt, message};
+
+/// The moves of one record, with all its variations.
+pub const MOST_NODES: usize = 200_000;
+
+/// A game's tags travel with every answer about it, so they stay small.
+const MOST_TAGS: usize = 100;
+const LONGEST_TAG_NAME: usize = 50;
+const LONGEST_TAG: usize = 1_000;
+
+const MOST_WARNINGS: usize = 50;
+
+pub type NodeId = usize;
+
+/// The node before the first move. Its comment is the introduction.
+pub const ROOT: NodeId = 0;
+
+#[derive(Default)]
+pub struct Node {
+    pub text: NotationText,
+    pub comment: String,
+    pub parent: NodeId,
+    /// The move that follows in the same line.
+    pub next: Option<NodeId>,
+    /// The next alternative to this move.
+    pub sibling: Option<NodeId>,
+    last_child: Option<NodeId>,
+}
+
+pub struct Draft {
+    pub variant: Option<Variant>,
+    pub size: Option<usize>,
+    pub fen: Option<String>,
+    /// The format has no side to move, or a wrong one too often: the first move shows whose turn it is.
+    pub turn_is_unsure: bool,
+    /// The moves are known to be in the game's own notation, so no other is tried.
+    pub is_canonical: bool,
+    pub result: Option<Option<Side>>,
+    /// The format has no result, and the board must show it.
+    pub result_is_on_board: bool,
+    pub tags: Tags,
+    pub nodes: Vec<Node>,
+    pub warnings: Warnings,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Warnings {
+    listed: Vec<Message>,
+    unlisted: usize,
+}
+
+impl Warnings {
+    pub fn push(&mut self, warning: Message) {
+        if self.listed.len() < MOST_WARNINGS { self.listed.push(warning) } else { self.unlisted += 1 }
+    }
+
+    pub fn into_messages(self) -> Vec<Message> {
+        let Warnings { mut listed, unlisted } = self;
+        listed.extend(
+            (unlisted > 0)
+                .then(|| message!("There are {unlisted} more warnings.", "另有 {unlisted} 条警告。")),
+        );
+        listed
+    }
+}
+
+impl Draft {
+    pub fn new() -> Draft {
+        Draft {
+            variant: None,
+            size: None,
+            fen: None,
+            turn_is_unsure: false,
+            is_canonical: false,
+            result: None,
+            result_is_on_board: false,
+            tags: Tags::new(),
+            nodes: vec![Node::default()],
+            warnings: Warnings::default(),
+        }
+    }
+
+    /// Keeps a tag unless it is empty.
+    pub fn tag(&mut self, name: &str, value: &str) {
+        let value = value.trim_matches(|c: char| c.is_whitespace() || c == '\0');
+        if value.is_empty() {
+            return;
+        }
+        let quoted = || excerpt(name);
+        if self.tags.len() >= MOST_TAGS || name.chars().count() > LONGEST_TAG_NAME {
+            let name = quoted();
+            return self.warnings.push(message!(
+                "The tag {name} is left out: a record keeps {MOST_TAGS} tags, with names of {LONGEST_TAG_NAME} characters.",
+                "标签 {name} 未保留：每局最多 {MOST_TAGS} 个标签，名称最多 {LONGEST_TAG_NAME} 个字符。"
+            ));
+        }
+        if value.chars().count() > LONGEST_TAG {
+            let name = quoted();
+            self.warnings.push(message!(
+                "The tag {name} is cut to {LONGEST_TAG} characters.",
+                "标签 {name} 只保留了前 {LONGEST_TAG} 个字符。"
+            ));
+        }
+        self.tags.insert(
+            clean(name),
+            clean(value).chars().take(LONGEST_TAG).collect::<String>().replace('\n', " "),
+        );
+    }
+
+    /// Adds a move after `parent`: its continuation if it has none yet, and else an alternative to that.
+    pub fn add(&mut self, parent: NodeId, text: &str) -> Result<NodeId, Failure> {
+        let id = self.nodes.len();
+        if id > MOST_NODES {
+            let message = message!(
+                "A record can hold {MOST_NODES} moves, with its variations.",
+                "一局棋连同变着最多 {MOST_NODES} 步。"
+            );
+            return Err(Failure::too_large(MOST_NODES, message));
+        }
+        // No move is this long. What fits is kept for the message that will say so.
+        let text = NotationText::from(text).unwrap_or_else(|_| {
+            let start = &text[..text.floor_char_boundary(NotationText::new().capacity() - '…'.len_utf8())];
+            NotationText::from(&format!("{start}…")).unwrap_or_default()
+        });
+        match self.nodes[parent].last_child.replace(id) {
+            Some(elder) => self.nodes[elder].sibling = Some(id),
+            None => self.nodes[parent].next = Some(id),
+        }
+        self.nodes.push(Node { text, parent, ..Node::default() });
+        Ok(id)
+    }
+
+    pub fn comment(&mut self, node: NodeId, text: &str) {
+        let (text, comment) = (clean(text), &mut self.nodes[node].comment);
+        if !text.is_empty() && !comment.is_empty() {
+            comment.push('\n');
+        }
+        comment.push_str(&text);
+    }
+
+    /// A node and those that continue it.
+    pub fn line(&self, first: Option<NodeId>) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(first, |&node| self.nodes[node].next)
+    }
+
+    pub fn main_line(&self) -> impl Iterator<Item = &str> {
+        self.line(self.nodes[ROOT].next).map(|node| self.nodes[node].text.as_str())
+    }
+}
+
+/// With one kind of line end, no blanks around it, and no U+0000, which no stored text may hold.
+fn clean(text: &str) -> String {
+    let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\0');
+    if text.contains(['\r', '\0']) {
+        super::encoding::with_plain_line_ends(text).replace('\0', "\u{fffd}")
+    } else {
+        text.to_owned()
+    }
+}
+
+/// Builds a tree from moves in the order that XQF, CBR and CBF share: a move, what follows it, its alternative.
+#[derive(Default)]
+pub struct Preorder {
+    parent: NodeId,
+    forks: Vec<NodeId>,
+    pub is_complete: bool,
+}
+
+impl Preorder {
+    pub fn add(
+        &mut self,
+        draft: &mut Draft,
+        text: &str,
+        has_next: bool,
+        has_sibling: bool,
+    ) -> Result<NodeId, Failure> {
+        let node = draft.add(self.parent, text)?;
+        self.forks.extend(has_sibling.then_some(self.parent));
+        match if has_next { Some(node) } else { self.forks.pop() } {
+            Some(parent) => self.parent = parent,
+            None => self.is_complete = true,
+        }
+        Ok(node)
+    }
+}

@@ -1,0 +1,124 @@
+//! Analysis, hints, reviews and outside engines.
+
+use serde_json::json;
+
+use crate::support::{App, MATING_GAME, assert_has, eventually};
+
+#[tokio::test]
+async fn analysis_gives_lines_with_notation_and_refuses_what_passes_its_limits() {
+    let app = App::start().await;
+    let analysis =
+        app.post("/v1/analysis", json!({"moves": MATING_GAME[..24], "depth": 4, "lines": 2})).await.ok();
+    assert_has!(analysis, {"depth": 4, "lines": [{"move": "b7e7", "notation": "炮八平五", "score": {"mate": 1}, "pv": ["b7e7"]}, {}]});
+    assert_has!(app.post("/v1/analysis", json!({"moves": MATING_GAME})).await.ok(), {"lines": []});
+    for field in ["time_ms", "nodes", "depth", "lines"] {
+        assert_has!(app.post("/v1/analysis", json!({field: 1_000_000_000})).await.refused(422, "invalid_request"), {"field": field});
+    }
+}
+
+#[tokio::test]
+async fn there_is_no_help_in_an_online_game_until_it_is_over() {
+    let app = App::start().await;
+    let (red, _) = app.online_game(json!({})).await;
+    for reply in [red.act("hint").await, red.act("review").await, red.get("/review").await] {
+        reply.refused(403, "forbidden");
+    }
+    red.act("resign").await.ok();
+    red.act("hint").await.refused(409, "game_over");
+    assert_eq!(red.act("review").await.status, 202);
+    assert_has!(app.new_game(json!({"moves": MATING_GAME[..24]})).await.act("hint").await.ok(), {"move": "b7e7"});
+}
+
+#[tokio::test]
+async fn a_review_survives_a_restart_and_finds_the_turning_point() {
+    let mut app = App::start().await;
+    let game = app
+        .new_game(json!({"variant": "chess", "moves": ["e4", "e5", "Bc4", "Nc6", "Qh5", "Nf6", "Qxf7"]}))
+        .await;
+    game.get("/review").await.refused(404, "not_found");
+    assert_has!(game.act("review").await.ok(), {"state": "running", "version": 1, "moves": []});
+    app.stop().await;
+    app.resume().await;
+    let review = eventually(async || {
+        Some(game.get("/review?lang=zh").await.ok()).filter(|review| review["state"] == "done")
+    })
+    .await;
+    assert_has!(review, {"progress": 1.0, "turning_point": 6});
+    assert_has!(review["moves"][5], {"ply": 6, "score": {"mate": -1}, "grade": "blunder", "label": "漏着"});
+    assert_has!(review["moves"][6], {"score": {"mate": 1}, "best": "h5f7", "best_notation": "Qxf7#", "label": "好棋"});
+    assert_has!(game.act("review").await.ok(), {"state": "done"});
+}
+
+#[cfg(unix)]
+mod outside {
+    use std::os::unix::fs::PermissionsExt;
+
+    use serde_json::{Value, json};
+    use tempfile::TempDir;
+
+    use crate::support::{Process, assert_has, qiju};
+
+    /// What a server with this outside engine makes of a position where only one move is any good.
+    async fn analysis_by(program: &str) -> Value {
+        let folder = TempDir::new().unwrap();
+        let mut command = qiju(&[
+            "--listen",
+            "127.0.0.1:0",
+            "--log",
+            "error",
+            "--engine",
+            &format!("xiangqi={program}"),
+            "--database",
+        ]);
+        let server = Process::spawn(command.arg(folder.path().join("qiju.db")));
+        let position = json!({"fen": "3k5/9/9/9/9/9/9/9/r2R5/4K4 b", "time_ms": 200});
+        server.post("/v1/analysis", position).await.ok()["lines"][0].clone()
+    }
+
+    #[tokio::test]
+    async fn an_outside_engine_is_used_only_while_it_behaves() {
+        let folder = TempDir::new().unwrap();
+        for (index, (on_go, wanted)) in [
+            (
+                "echo info depth 7 score 77 pv a1d1 e0e9; echo bestmove a1d1",
+                json!({"score": {"cp": 77}, "pv": ["a1d1"]}),
+            ),
+            ("echo bestmove a1a9", json!({"move": "a1d1"})),
+            ("exit 1", json!({"move": "a1d1"})),
+            (":", json!({"move": "a1d1"})),
+        ]
+        .into_iter()
+        .enumerate()
+        {
+            let path = folder.path().join(index.to_string());
+            let script = format!(
+                "#!/bin/sh\nwhile read word rest; do case $word in ucci) echo ucciok;; isready) echo readyok;; go) {on_go};; esac; done\n"
+            );
+            std::fs::write(&path, script).unwrap();
+            std::fs::set_permissions(&path, std::fs::Permissions::from_mode(0o755)).unwrap();
+            assert_has!(analysis_by(path.to_str().unwrap()).await, wanted);
+        }
+    }
+
+    #[test]
+    fn fairy_stockfish_plays_with_our_ranks() {
+        let program = "/usr/games/fairy-stockfish";
+        if !std::path::Path::new(program).exists() {
+            assert!(std::env::var_os("CI").is_none(), "CI must have {program}");
+            return eprintln!("skipped: {program} is not installed");
+        }
+        let (variant, patience) = (qiju::rules::Variant::Xiangqi, std::time::Duration::from_secs(30));
+        let mut engine =
+            qiju::ai::protocol::Outside::start(&mut std::process::Command::new(program), variant, patience)
+                .unwrap();
+        let (position, _) =
+            qiju::rules::Position::judge(qiju::rules::Setup::default(), &crate::support::MATING_GAME[..24])
+                .unwrap();
+        let limits = qiju::ai::Limits { depth: 6, lines: 2, ..qiju::ai::Limits::within(patience) };
+        let lines = engine.analyse(&position, limits, &false.into()).unwrap().lines;
+        assert_eq!(
+            (lines.len(), lines[0].moves[0].as_str(), lines[0].score),
+            (2, "b7e7", qiju::ai::Assessment::Mate(1))
+        );
+    }
+}

@@ -1,0 +1,4 @@
+//! The computer player, tested by node budgets so that a slow machine gives the same answers.
+
+mod protocols;
+mod search;

@@ -1,0 +1,96 @@
+//! What the searches must find.
+
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use qiju::ai::{Analysis, Assessment, Engine, Limits};
+use qiju::rules::{Position, Setup, Variant};
+
+const UNHURRIED: Duration = Duration::from_secs(600);
+
+fn position(variant: Variant, fen: Option<&str>, moves: &str) -> Position {
+    Position::judge(Setup { variant, size: None, fen }, &moves.split_whitespace().collect::<Vec<_>>())
+        .unwrap()
+        .0
+}
+
+fn analyse(position: &Position, nodes: u64, lines: usize) -> Analysis {
+    Engine::default().analyse(
+        position,
+        Limits { nodes, lines, ..Limits::within(UNHURRIED) },
+        &AtomicBool::new(false),
+    )
+}
+
+/// Plays the position out against the engine's own defence, and returns how many moves the win took.
+fn moves_to_win(mut position: Position) -> i32 {
+    let (winner, first) = (position.turn(), position.ply());
+    while position.verdict().is_none() {
+        position.play(&analyse(&position, 60_000, 1).lines[0].moves[0]).unwrap();
+    }
+    assert_eq!(position.verdict().unwrap().winner, Some(winner));
+    (position.ply() - first).div_ceil(2) as i32
+}
+
+#[test]
+fn a_mate_score_is_the_number_of_moves_that_it_takes() {
+    let sacrifice =
+        "h2e2 h7e7 h0g2 h9g7 i0i1 i9h9 i1d1 h9h3 d1d8 b9a7 a0a1 b7b0 b2b7 g7h9 e2e6 f9e8 a1d1 e9f9 d8d9 e8d9";
+    for (position, moves) in [
+        (position(Variant::Xiangqi, None, sacrifice), 3),
+        (position(Variant::Chess, Some("5r1k/6pp/8/6N1/8/1Q6/8/6K1 b"), "Re8"), 4),
+        (position(Variant::Gomoku, None, "h8 g8 i8 a1 j8 a3 k9 a5 k10 o1"), 3),
+    ] {
+        assert_eq!(
+            analyse(&position, 60_000, 1).lines[0].score,
+            Assessment::Mate(moves),
+            "{}",
+            position.fen()
+        );
+        assert_eq!(moves_to_win(position), moves);
+    }
+}
+
+#[test]
+fn in_renju_white_wins_with_a_four_that_black_may_not_block() {
+    let moves = "h8 g6 f6 g5 f7 g4 h7 a1 g2";
+    let score = |variant| analyse(&position(variant, None, moves), 20_000, 1).lines[0].score;
+    assert_eq!(score(Variant::Renju), Assessment::Mate(2));
+    assert_ne!(score(Variant::Gomoku), Assessment::Mate(2));
+}
+
+#[test]
+fn several_lines_are_distinct_ordered_and_legal_and_a_budget_repeats_them() {
+    for variant in Variant::ALL {
+        let mut start = position(variant, None, "");
+        start.play(&analyse(&start, 1, 1).lines[0].moves[0]).unwrap();
+        let analysis = analyse(&start, 20_000, 3);
+        let firsts: std::collections::HashSet<_> = analysis.lines.iter().map(|line| line.moves[0]).collect();
+        assert!(
+            firsts.len() == 3
+                && analysis.nodes <= 20_000
+                && analysis.lines.is_sorted_by_key(|line| -line.score.centipawns()),
+            "{analysis:?}"
+        );
+        for line in &analysis.lines {
+            let mut future = start.clone();
+            assert!(line.moves.iter().all(|mv| future.play(mv).is_ok()), "{line:?}");
+        }
+        assert_eq!(analyse(&start, 20_000, 3).lines[0].moves, analysis.lines[0].moves);
+    }
+}
+
+#[test]
+fn a_side_that_is_lost_anyway_still_does_not_chase_for_ever() {
+    let chasing =
+        position(Variant::Xiangqi, Some("3ak4/9/c8/9/9/9/1R7/9/9/3K5 w"), "b3a3 a7b7 a3b3 b7a7 b3a3 a7b7");
+    assert!(!qiju::ai::sound_moves(&chasing).iter().any(|mv| mv.as_str() == "a3b3"));
+    assert_eq!(qiju::ai::sound_moves(&chasing).len(), chasing.legal_moves().len() - 1);
+}
+
+#[test]
+fn a_cancelled_search_still_gives_a_legal_move() {
+    let start = position(Variant::Xiangqi, None, "");
+    let analysis = Engine::default().analyse(&start, Limits::within(UNHURRIED), &AtomicBool::new(true));
+    assert!(analysis.nodes < 1_000 && start.legal_moves().contains(&analysis.lines[0].moves[0]));
+}

@@ -1,0 +1,107 @@
+//! PGN and pasted lists, as people save and type them.
+
+use qiju::record::{Cause, Hints};
+use qiju::rules::Variant;
+
+use crate::{moves, read_one, read_with};
+
+const PGN: &str =
+    "[Red \"許銀川\"]\n[Result \"1/2-1/2\"]\n\n1. 炮二平五 馬８進７\n2. 馬二進三 車９平８\n1/2-1/2\n";
+const LIST: &str = "1. C2=5 H8+7\n2. H2+3 R9=8\n";
+
+#[test]
+fn the_way_a_text_was_saved_changes_nothing() {
+    let utf16 =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    for text in [PGN, LIST] {
+        let forms: [Vec<u8>; 12] = [
+            format!("\u{feff}{text}").into(),
+            text.replace('\n', "\r\n").into(),
+            text.replace('\n', "\r").into(),
+            text.replace('\n', "\n\n  ").into(),
+            text.replace('\n', " ").into(),
+            text.to_lowercase().into(),
+            format!("2024 年 第一局\nA fine game\n\n{text}").into(),
+            utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
+            utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
+            utf16(text, u16::to_le_bytes),
+            encoding_rs::GB18030.encode(text).0.into(),
+            encoding_rs::BIG5.encode(text).0.into(),
+        ];
+        let wanted = read_one(text).record;
+        for (index, form) in forms.into_iter().enumerate() {
+            let record = read_one(form).record;
+            assert_eq!(
+                (moves(&record).as_str(), record.result, record.tags.get("Red")),
+                ("h2e2 h9g7 h0g2 i9h9", wanted.result, wanted.tags.get("Red")),
+                "form {index}"
+            );
+        }
+    }
+    assert_eq!(read_one(b"[White \"R\xe9ti\"]\n\n1. Nf3 *").record.tags["White"], "Réti");
+}
+
+#[test]
+fn legal_moves_decide_the_game_and_the_notation() {
+    for (text, variant, wanted) in [
+        ("炮二平五，马8进7。", Variant::Xiangqi, "h2e2 h9g7"),
+        ("h2e2h9g7", Variant::Xiangqi, "h2e2 h9g7"),
+        ("77477062", Variant::Xiangqi, "h2e2 h9g7"),
+        ("1. P2-5 M8.7", Variant::Xiangqi, "h2e2 h9g7"),
+        ("1. Che2 Hg7 2. c4", Variant::Xiangqi, "h2e2 h9g7 c3c4"),
+        ("1. Che3 Hg8 2. Pc5", Variant::Xiangqi, "h2e2 h9g7 c3c4"),
+        ("h3e3 h10g8", Variant::Xiangqi, "h2e2 h9g7"),
+        ("e2e4 e7e5", Variant::Chess, "e2e4 e7e5"),
+        ("1.e4 e5 2.Nf3", Variant::Chess, "e2e4 e7e5 g1f3"),
+        ("1. h8 i9 2. j10", Variant::Gomoku, "h8 i9 j10"),
+    ] {
+        let record = read_one(text).record;
+        assert_eq!((record.position.variant(), moves(&record).as_str()), (variant, wanted), "{text}");
+    }
+    let named = read_with("e2e4 e7e5", Hints { variant: Some(Variant::Renju), ..Hints::default() })
+        .remove(0)
+        .unwrap();
+    assert_eq!(moves(&named.record), "e2 e4 e7 e5");
+}
+
+#[test]
+fn a_bad_record_is_reported_and_the_rest_still_loads() {
+    let text = "[Event \"a\"]\n\n1. e4 e5 2. Ke3 1-0\n\n[Event \"b\"]\n\n1. d4 {never closed\n\n[Event \"c\"]\n\n1. c4 oops *";
+    let readings = read_with(text, Hints::default());
+    let faults: Vec<_> = readings
+        .into_iter()
+        .map(|reading| reading.err().map(|failure| (failure.cause, failure.at.unwrap())))
+        .collect();
+    assert_eq!(
+        faults,
+        [
+            Some((Cause::IllegalMove, (3, "Ke3".into()))),
+            None,
+            Some((Cause::UnreadableMove, (2, "oops".into())))
+        ]
+    );
+
+    let kept = read_with(text, Hints { partial: true, ..Hints::default() }).remove(0).unwrap();
+    assert_eq!(
+        (moves(&kept.record).as_str(), kept.record.result, kept.warnings.len()),
+        ("e2e4 e7e5", None, 1)
+    );
+}
+
+#[test]
+fn an_ambiguous_move_is_never_guessed() {
+    let failure =
+        read_with("3k5/9/9/9/R8/9/9/R8/9/4K4 w\n车九平八", Hints::default()).remove(0).err().unwrap();
+    assert_eq!(failure.cause, Cause::AmbiguousMove);
+}
+
+#[test]
+fn a_record_may_play_on_past_a_repetition() {
+    assert_eq!(read_one("b0c2 b9c7 c2b0 c7b9 ".repeat(40)).record.position.ply(), 160);
+}
+
+#[test]
+fn lists_without_tags_are_parted_where_their_numbers_start_again() {
+    assert_eq!(read_with(format!("{LIST}\n{LIST}"), Hints::default()).len(), 2);
+    assert!(read_with("Dear reader,\nthis is no game.", Hints::default()).is_empty());
+}
