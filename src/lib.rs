@@ -8,6 +8,7 @@ pub mod ai;
 pub mod cli;
 pub mod game;
 pub mod http;
+pub mod library;
 pub mod picture;
 pub mod record;
 pub mod rules;

@@ -11,7 +11,7 @@ use super::budget::{Budget, Limits};
 use super::deepening::{Report, RootLine};
 use super::level::Strength;
 use super::noise::Noise;
-use super::score::{Assessment, plies_to_mate};
+use super::score::{Assessment, LIKELY_WIN, plies_to_mate};
 use super::search::Memory;
 use crate::rules::{Board, History, MoveText, Position, Variant};
 
@@ -121,6 +121,7 @@ impl Engine {
         let (_, memory) = self.memory.get_or_insert_with(fresh);
         match position {
             Position::Xiangqi(history) => search(history, memory, question),
+            Position::Jieqi(history) => search(history, memory, question),
             Position::Gomoku(history) => search(history, memory, question),
             Position::Chess(history) => search(history, memory, question),
         }
@@ -134,6 +135,7 @@ pub fn sound_moves(position: &Position) -> Vec<MoveText> {
     }
     match position {
         Position::Xiangqi(history) => texts(history),
+        Position::Jieqi(history) => texts(history),
         Position::Gomoku(history) => texts(history),
         Position::Chess(history) => texts(history),
     }
@@ -147,7 +149,8 @@ fn search<B: Thinks>(history: &History<B>, memory: &mut Memory, question: Questi
     } else {
         QUICK_PROOF_PARTS
     };
-    let may_prove = limits.nodes >= NODES_TO_PROVE && limits.depth == Limits::MAX_DEPTH;
+    let may_prove =
+        limits.nodes >= NODES_TO_PROVE && limits.depth == Limits::MAX_DEPTH && !history.board().has_chance();
     let proven = may_prove.then(|| budget.lend(parts, |part| B::prove_win(history, part))).flatten();
     let proven = proven.filter(|win| moves.contains(&win.moves[0]));
     if let Some(win) = &proven {
@@ -182,9 +185,12 @@ fn variation<B: Board>(history: &History<B>, line: &RootLine<B::Move>) -> Variat
     let mut future = history.clone();
     for &mv in &line.moves {
         future.push(mv);
-        if future.verdict().is_some() {
+        if future.verdict().is_some() || future.board().has_chance() {
             break;
         }
     }
-    Variation { moves: future.texts()[history.moves().len()..].to_vec(), score: line.score.into() }
+    // A search guesses at face-down pieces, so only a mate on the spot is certain while there are any.
+    let is_certain = !history.board().has_chance() || plies_to_mate(line.score) == 1;
+    let score = if is_certain { line.score } else { line.score.clamp(-LIKELY_WIN, LIKELY_WIN) };
+    Variation { moves: future.texts()[history.moves().len()..].to_vec(), score: score.into() }
 }

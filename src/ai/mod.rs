@@ -5,6 +5,7 @@ mod chess;
 mod deepening;
 mod engine;
 mod gomoku;
+mod jieqi;
 mod level;
 mod noise;
 pub mod protocol;

@@ -84,7 +84,14 @@ pub fn judge(moves: &[MoveText], findings: &[Finding]) -> Vec<Judgement> {
     let expectation = |score: Assessment| 1.0 / (1.0 + (-score.centipawns() as f32 / SPREAD).exp());
     let judgement = |(mv, around): (&MoveText, &[Finding])| {
         let (best, score) = (around[0], around[1].score.before_the_move());
-        let loss = if best.best == Some(*mv) { 0.0 } else { expectation(best.score) - expectation(score) };
+        // In jieqi the move that was played also names the piece that it turned up.
+        let loss = if best.best.is_some_and(|best| {
+            mv.strip_prefix(best.as_str()).is_some_and(|piece| !piece.starts_with(char::is_numeric))
+        }) {
+            0.0
+        } else {
+            expectation(best.score) - expectation(score)
+        };
         let grade = Grade::THRESHOLDS
             .iter()
             .find(|&&(_, least)| loss >= least)

@@ -13,6 +13,9 @@ const SLOWEST_MATE: Score = 31_000;
 /// A win by the opponent's perpetual check or chase. It ranks below every mate, so that mate scores stay exact.
 pub const FOUL: Score = 29_000;
 
+/// What a win counts for where chance has a part in it.
+pub const LIKELY_WIN: Score = 3_000;
+
 /// No evaluation reaches this, so a score beyond it is a proven result.
 pub const DECISIVE: Score = 25_000;
 

@@ -7,7 +7,11 @@ use crate::rules::{Ending, Message, Outcome, Side, message};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
-    Move(String),
+    /// `luck` is a random number, for a move whose outcome is up to chance.
+    Move {
+        text: String,
+        luck: u64,
+    },
     Undo {
         plies: Option<usize>,
     },
@@ -42,7 +46,7 @@ impl Game {
     pub fn apply(&mut self, seat: Seat, command: &Command, now: Time) -> Result<(), Refusal> {
         let before = (self.state.clone(), self.line.ply());
         match *command {
-            Command::Move(ref text) => self.play(seat, text, now),
+            Command::Move { ref text, luck } => self.play(seat, text, luck, now),
             Command::Undo { plies } => self.undo(seat, plies, now),
             Command::Resign { side } => self.resign(seat, side, now),
             Command::Offer { kind, computer_would_draw } => self.offer(seat, kind, computer_would_draw, now),
@@ -58,7 +62,7 @@ impl Game {
         Ok(())
     }
 
-    fn play(&mut self, seat: Seat, text: &str, now: Time) -> Result<(), Refusal> {
+    fn play(&mut self, seat: Seat, text: &str, luck: u64, now: Time) -> Result<(), Refusal> {
         self.require_under_way()?;
         if self.state.phase == Phase::Paused {
             let message = message!("The game is paused. Resume it first.", "对局已暂停，请先继续对局。");
@@ -76,7 +80,7 @@ impl Game {
             // The move that starts the clock is neither charged nor rewarded.
             reading.remaining[progress.turn] + reading.running.map_or(Millis::ZERO, |_| control.increment)
         });
-        self.line.play(text, Timing { spent: self.state.spent(now), left }).map_err(Refusal::Move)?;
+        self.line.play(text, luck, Timing { spent: self.state.spent(now), left }).map_err(Refusal::Move)?;
 
         if let Some((clock, left)) = self.state.clock.as_mut().zip(left) {
             clock.left[progress.turn] = left;

@@ -74,8 +74,8 @@ impl Line {
         Line { position: self.position.until(ply), timings: self.timings.iter().take(ply).copied().collect() }
     }
 
-    pub(super) fn play(&mut self, text: &str, timing: Timing) -> Result<(), MoveError> {
-        self.position.play(text)?;
+    pub(super) fn play(&mut self, text: &str, luck: u64, timing: Timing) -> Result<(), MoveError> {
+        self.position.play_live(text, luck)?;
         self.timings.push(timing);
         Ok(())
     }

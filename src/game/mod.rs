@@ -17,7 +17,7 @@ pub use command::{Command, Edit};
 pub use id::{GameId, InviteCode, PlayerId, SaveId, ShareKey};
 pub use line::{Line, Timing};
 pub use refusal::{Conflict, Refusal};
-pub use settings::{Mode, Seat, Seating, Settings, UndoPolicy};
+pub use settings::{Goal, GoalKind, Mode, Seat, Seating, Settings, UndoPolicy};
 pub use snapshot::{Save, Snapshot};
 pub use state::{
     FIRST_MOVE_ALLOWANCE, Header, INVITATION_LIFETIME, Offer, OfferKind, Phase, Progress, Reading, State,
@@ -39,6 +39,8 @@ pub struct Summary {
     pub state: State,
     pub start_fen: String,
     pub ply: usize,
+    /// The id of its opening.
+    pub opening: Option<String>,
     /// The last move alone, from the position before it.
     pub tail: Line,
 }
@@ -73,7 +75,7 @@ impl Game {
         title: Option<String>,
         now: Time,
     ) -> Game {
-        let settings = Settings { seating: Seating::Record, ..Settings::default() };
+        let settings = Settings { seating: Seating::Record, ..Settings::usual_for(position.variant()) };
         let phase =
             Phase::Archived(result.map(|winner| Outcome { winner, ..Outcome::draw(Ending::Recorded) }));
         Game {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Millis, TimeControl};
-use crate::rules::Side;
+use crate::rules::{Outcome, Side, Variant};
 
 /// Who plays: `hotseat` (one caller moves both sides), `ai` (against the computer), `online`, or nobody in a `record`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -95,10 +95,42 @@ pub struct Settings {
     pub seed: Option<u64>,
     pub undo: UndoPolicy,
     pub control: Option<TimeControl>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub goal: Option<Goal>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum GoalKind {
+    Win,
+    Draw,
+}
+
+/// What one side sets out to do in a problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Goal {
+    pub kind: GoalKind,
+    pub side: Side,
+}
+
+impl Goal {
+    /// Only the outcome counts, so any mate solves a problem, and a win does for a draw.
+    pub fn is_met_by(self, outcome: &Outcome) -> bool {
+        outcome
+            .winner
+            .map_or(self.kind == GoalKind::Draw && outcome.is_result(), |winner| winner == self.side)
+    }
 }
 
 impl Settings {
     pub const DEFAULT_THINK: Millis = Millis::seconds(1);
+
+    pub fn usual_for(variant: Variant) -> Settings {
+        Settings {
+            undo: if variant.has_chance() { UndoPolicy::Off } else { UndoPolicy::Free },
+            ..Settings::default()
+        }
+    }
 }
 
 impl Default for Settings {
@@ -110,6 +142,7 @@ impl Default for Settings {
             seed: None,
             undo: UndoPolicy::default(),
             control: None,
+            goal: None,
         }
     }
 }

@@ -26,7 +26,7 @@ pub struct Save {
 
 impl Snapshot {
     pub fn new(line: Line, outcome: Option<Outcome>) -> Snapshot {
-        Snapshot { line, settings: Settings::default(), time_left: None, outcome }
+        Snapshot { settings: Settings::usual_for(line.position().variant()), line, time_left: None, outcome }
     }
 
     /// The snapshot as it was after `ply` moves; by default, all of them.

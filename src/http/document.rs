@@ -9,11 +9,12 @@ use utoipa_actix_web::AppExt;
 
 use super::routes;
 use super::views::ProblemView;
+use crate::library::Kind;
 use crate::record::Format;
 use crate::rules::{Language, Notation};
 
 #[derive(OpenApi)]
-#[openapi(components(schemas(ProblemView, Language, Notation, Format)))]
+#[openapi(components(schemas(ProblemView, Language, Notation, Format, Kind)))]
 struct Outline;
 
 const DESCRIPTION: &str = "Referees, stores and replays xiangqi, gomoku and chess.\n\n\

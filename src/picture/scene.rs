@@ -34,7 +34,7 @@ impl Scene {
             rows.iter_mut().for_each(|row| row.reverse());
         }
         let game = match position {
-            Position::Xiangqi(_) => Game::Xiangqi,
+            Position::Xiangqi(_) | Position::Jieqi(_) => Game::Xiangqi,
             Position::Gomoku(_) => Game::Gomoku,
             Position::Chess(_) => Game::Chess,
         };

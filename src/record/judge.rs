@@ -74,6 +74,7 @@ fn possible_variants(draft: &Draft) -> Vec<Variant> {
     match draft.fen.as_deref().map(|fen| fen.split_whitespace().next().unwrap_or_default()) {
         Some(board) if !board.contains(['k', 'K']) && board.contains(['b', 'w']) => vec![Variant::Gomoku],
         Some(board) if board.split('/').count() == 8 => vec![Variant::Chess, Variant::Chess960],
+        Some(board) if board.contains(['x', 'X']) => vec![Variant::Jieqi],
         Some(_) => vec![Variant::Xiangqi],
         None if has("Red") => vec![Variant::Xiangqi],
         None if has("White") => vec![Variant::Chess, Variant::Xiangqi],
@@ -100,6 +101,7 @@ fn attempt(draft: &Draft, start: Position, dialect: Dialect) -> Attempt {
         Position::Xiangqi(game) => {
             Walk::new(draft, |board, text| dialect.read(board, text)).run(game, Position::Xiangqi)
         }
+        Position::Jieqi(game) => Walk::new(draft, Board::read_move).run(game, Position::Jieqi),
         Position::Gomoku(game) => Walk::new(draft, Board::read_move).run(game, Position::Gomoku),
         Position::Chess(game) => Walk::new(draft, Board::read_move).run(game, Position::Chess),
     }

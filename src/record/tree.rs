@@ -41,6 +41,7 @@ impl<'a> Tree<'a> {
         }
         match &record.position {
             Position::Xiangqi(game) => tree.notate(game.start(), notation),
+            Position::Jieqi(game) => tree.notate(game.start(), notation),
             Position::Gomoku(game) => tree.notate(game.start(), notation),
             Position::Chess(game) => tree.notate(game.start(), notation),
         }

@@ -23,6 +23,11 @@ pub trait Board: Clone {
         false
     }
 
+    /// Whether chance still has a part in the game, so that no line can be proven.
+    fn has_chance(&self) -> bool {
+        false
+    }
+
     fn legal_moves(&self) -> Vec<Self::Move>;
 
     /// Empty points that the side to move may not take, with the rule that bans each.
@@ -35,6 +40,11 @@ pub trait Board: Clone {
 
     /// Reads a move in any notation of the game, and judges it.
     fn read_move(&self, text: &str) -> Result<Self::Move, MoveError>;
+
+    /// The same for a move of a live game, whose outcome `luck` decides if chance has a part in it.
+    fn read_live_move(&self, text: &str, _luck: u64) -> Result<Self::Move, MoveError> {
+        self.read_move(text)
+    }
 
     /// Reads a canonical move from a stored log. It is only checked to be safe to apply, so that a fix
     /// to the rules never rewrites an old game.

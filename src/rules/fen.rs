@@ -87,7 +87,11 @@ impl Fen {
 
     /// The last two of the six fields: plies without progress, and the move number.
     pub fn counters(&self) -> Result<(u16, u16), InvalidPosition> {
-        self.require_at_most(5)?;
+        self.counters_from(3)
+    }
+
+    pub fn counters_from(&self, first: usize) -> Result<(u16, u16), InvalidPosition> {
+        self.require_at_most(first + 2)?;
         let counter = |index| {
             let Some(field) = self.field(index) else { return Ok(0) };
             field.parse().ok().filter(|&count| count <= LARGEST_COUNTER).ok_or_else(|| {
@@ -98,7 +102,7 @@ impl Fen {
                 ))
             })
         };
-        Ok((counter(3)?, counter(4)?.max(1)))
+        Ok((counter(first)?, counter(first + 1)?.max(1)))
     }
 
     /// Refuses more than `fields` after the board, since moves written there would be lost.

@@ -74,10 +74,22 @@ impl<B: Board> History<B> {
     /// Judges a move and plays it. Only the position itself can bar the way: whether an earlier
     /// repetition ended the game is the caller's to know.
     pub fn play(&mut self, text: &str) -> Result<MoveText, MoveError> {
+        self.play_with(|board| board.read_move(text))
+    }
+
+    /// See [`Board::read_live_move`].
+    pub fn play_live(&mut self, text: &str, luck: u64) -> Result<MoveText, MoveError> {
+        self.play_with(|board| board.read_live_move(text, luck))
+    }
+
+    fn play_with(
+        &mut self,
+        read: impl FnOnce(&B) -> Result<B::Move, MoveError>,
+    ) -> Result<MoveText, MoveError> {
         if let Some(outcome) = self.standing() {
             return Err(game_over(&outcome));
         }
-        let mv = self.board.read_move(text)?;
+        let mv = read(&self.board)?;
         let canonical = self.board.canonical(mv);
         self.push(mv);
         Ok(canonical)

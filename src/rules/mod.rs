@@ -8,7 +8,9 @@ pub mod chess;
 mod error;
 mod fen;
 pub mod gomoku;
+mod handicap;
 mod history;
+pub mod jieqi;
 mod message;
 mod outcome;
 mod position;
@@ -20,6 +22,7 @@ mod zobrist;
 
 pub use board::Board;
 pub use error::{Candidate, Fault, Flaw, IllegalMove, InvalidPosition, MoveError, SetupError};
+pub use handicap::Handicap;
 pub use history::{History, MAX_PLIES, MoveFacts};
 pub(crate) use message::message;
 pub use message::{Language, Message};

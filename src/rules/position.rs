@@ -3,7 +3,7 @@
 use super::history::game_over;
 use super::{
     Board, Fault, History, InvalidPosition, Message, MoveError, MoveFacts, MoveText, Notation, NotationText,
-    Outcome, Repetition, SetupError, Side, Variant, chess, gomoku, message, xiangqi,
+    Outcome, Repetition, SetupError, Side, Variant, chess, gomoku, jieqi, message, xiangqi,
 };
 
 /// Where a game starts, as a caller describes it.
@@ -35,6 +35,7 @@ impl Setup<'_> {
 #[derive(Clone, Debug)]
 pub enum Position {
     Xiangqi(History<xiangqi::Board>),
+    Jieqi(History<jieqi::Board>),
     Gomoku(History<gomoku::Board>),
     Chess(History<chess::Board>),
 }
@@ -44,6 +45,7 @@ macro_rules! with_history {
     ($position:expr, $history:ident => $body:expr) => {
         match $position {
             Position::Xiangqi($history) => $body,
+            Position::Jieqi($history) => $body,
             Position::Gomoku($history) => $body,
             Position::Chess($history) => $body,
         }
@@ -79,6 +81,9 @@ impl Position {
             Variant::Xiangqi => xiangqi::Board::from_fen(fen.unwrap_or(xiangqi::START_FEN))
                 .map(History::new)
                 .map(Position::Xiangqi),
+            Variant::Jieqi => {
+                jieqi::Board::from_fen(fen.unwrap_or(jieqi::START_FEN)).map(History::new).map(Position::Jieqi)
+            }
             Variant::Gomoku => stones(gomoku::Rule::Freestyle),
             Variant::GomokuExact => stones(gomoku::Rule::Exact),
             Variant::Renju => stones(gomoku::Rule::Renju),
@@ -121,6 +126,7 @@ impl Position {
     pub fn variant(&self) -> Variant {
         match self {
             Position::Xiangqi(_) => Variant::Xiangqi,
+            Position::Jieqi(_) => Variant::Jieqi,
             Position::Gomoku(history) => match history.board().rule() {
                 gomoku::Rule::Freestyle => Variant::Gomoku,
                 gomoku::Rule::Exact => Variant::GomokuExact,
@@ -240,6 +246,15 @@ impl Position {
     /// See [`History::play`].
     pub fn play(&mut self, text: &str) -> Result<MoveText, MoveError> {
         with_history!(self, history => history.play(text))
+    }
+
+    /// See [`History::play_live`].
+    pub fn play_live(&mut self, text: &str, luck: u64) -> Result<MoveText, MoveError> {
+        with_history!(self, history => history.play_live(text, luck))
+    }
+
+    pub fn opening(&self) -> Option<&'static xiangqi::Opening> {
+        if let Position::Xiangqi(history) = self { xiangqi::Opening::of(history) } else { None }
     }
 
     /// The position as it was after `ply` moves.

@@ -16,6 +16,7 @@ use super::{Board as _, BySide, Color, Message, Side, chess, gomoku, message};
 pub enum Variant {
     #[default]
     Xiangqi,
+    Jieqi,
     Gomoku,
     GomokuExact,
     Renju,
@@ -24,8 +25,9 @@ pub enum Variant {
 }
 
 impl Variant {
-    pub const ALL: [Variant; 6] = [
+    pub const ALL: [Variant; 7] = [
         Variant::Xiangqi,
+        Variant::Jieqi,
         Variant::Gomoku,
         Variant::GomokuExact,
         Variant::Renju,
@@ -41,6 +43,7 @@ impl Variant {
     pub fn name(self) -> Message {
         match self {
             Variant::Xiangqi => message!("Xiangqi", "象棋"),
+            Variant::Jieqi => message!("Jieqi", "揭棋"),
             Variant::Gomoku => message!("Gomoku", "五子棋"),
             Variant::GomokuExact => message!("Gomoku, exactly five", "标准五子棋"),
             Variant::Renju => message!("Renju", "连珠"),
@@ -54,6 +57,10 @@ impl Variant {
             Variant::Xiangqi => {
                 message!("Chinese chess, under the Asian rules.", "中国象棋，按亚洲规则裁判。")
             }
+            Variant::Jieqi => message!(
+                "Xiangqi with the pieces shuffled and face down.",
+                "棋子打乱反扣、走一步才翻开的象棋。"
+            ),
             Variant::Gomoku => message!("Five or more in a row win.", "连成五子或更多即胜。"),
             Variant::GomokuExact => {
                 message!("Exactly five in a row win; six do not.", "恰好连成五子才胜，长连不算。")
@@ -67,6 +74,11 @@ impl Variant {
     /// The widths that players can choose for the board.
     pub fn sizes(self) -> Option<RangeInclusive<usize>> {
         self.gomoku_rule().map(|_| gomoku::SIZES)
+    }
+
+    /// Whether moves have a random outcome, which an undo would let a player try again.
+    pub fn has_chance(self) -> bool {
+        self == Variant::Jieqi
     }
 
     pub fn gomoku_rule(self) -> Option<gomoku::Rule> {
@@ -86,7 +98,7 @@ impl Variant {
 
     pub fn colors(self) -> BySide<Color> {
         BySide(match self {
-            Variant::Xiangqi => [Color::Red, Color::Black],
+            Variant::Xiangqi | Variant::Jieqi => [Color::Red, Color::Black],
             Variant::Gomoku | Variant::GomokuExact | Variant::Renju => [Color::Black, Color::White],
             Variant::Chess | Variant::Chess960 => [Color::White, Color::Black],
         })

@@ -12,6 +12,7 @@ use crate::store::Write;
 #[derive(Clone, Debug)]
 pub enum Order {
     Plain(Command),
+    Move(String),
     Resign(Option<SideChoice>),
     Offer(OfferKind),
     Edit { title: Option<Option<String>>, mode: Option<Mode>, side: Option<SideChoice>, level: Option<u8> },
@@ -72,6 +73,7 @@ impl Service {
         };
         Ok(match order {
             Order::Plain(command) => command.clone(),
+            Order::Move(text) => Command::Move { text: text.clone(), luck: rand::random() },
             Order::Resign(side) => Command::Resign { side: resolve(side)? },
             &Order::Offer(kind) => {
                 let computer_would_draw = kind == OfferKind::Draw && self.computer_would_draw(game).await?;

@@ -103,7 +103,11 @@ impl Service {
         let Some(mut game) = self.still_asking(asked).await? else { return Ok(()) };
         let (now, read_version) = (self.now(), game.state.version);
         if !game.expire(now) {
-            game.apply(Seat::Side(game.progress().turn), &Command::Move(chosen.to_string()), now)?;
+            game.apply(
+                Seat::Side(game.progress().turn),
+                &Command::Move { text: chosen.to_string(), luck: rand::random() },
+                now,
+            )?;
         }
         Ok(self.store.commit(Write::default().update_game(&game, read_version)).await?)
     }

@@ -32,7 +32,7 @@ pub use games::NewGame;
 pub use imports::{ImportOptions, Report};
 pub use limits::Limits;
 pub use online::Invitation;
-pub use origin::{Choices, Described, Origin, SideChoice};
+pub use origin::{Choices, Described, Origin, SideChoice, goal_of};
 pub use players::{Token, digest};
 pub use records::Annotated;
 pub use reviews::Review;

@@ -3,11 +3,13 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::{Result, Service};
+use super::{Error, Result, Service};
+use crate::ai::MAX_LEVEL;
 use crate::game::{
-    GameId, Line, Millis, Mode, PlayerId, Refusal, SaveId, Seating, Settings, Snapshot, TimeControl,
-    UndoPolicy,
+    GameId, Goal, GoalKind, Line, Millis, Mode, PlayerId, Refusal, SaveId, Seating, Settings, Snapshot,
+    TimeControl, UndoPolicy,
 };
+use crate::library::{self, Entry, Kind};
 use crate::rules::{Color, Message, Outcome, Position, Setup, SetupError, Side, Variant, message};
 
 fn chance(seed: Option<u64>) -> Xoshiro256PlusPlus {
@@ -45,6 +47,7 @@ pub enum Origin {
     Described(Described),
     Game { id: GameId, ply: Option<usize> },
     Save { id: SaveId, ply: Option<usize> },
+    Library { id: String, ply: Option<usize> },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,8 +107,29 @@ impl Choices {
             seed: self.seed.unwrap_or(old.seed),
             undo: self.undo.unwrap_or(old.undo),
             control: self.control.unwrap_or(old.control),
+            goal: old.goal,
         }))
     }
+}
+
+pub fn goal_of(entry: &Entry) -> Option<Goal> {
+    let kind = match entry.kind {
+        Kind::Mate => GoalKind::Win,
+        Kind::Composition => GoalKind::Draw,
+        Kind::Opening | Kind::Game => return None,
+    };
+    Some(Goal { kind, side: entry.position.turn() })
+}
+
+/// Against the computer, which defends a problem at full strength.
+fn from_library(id: &str, ply: Option<usize>) -> Result<Snapshot> {
+    let entry = library::entry(id).ok_or_else(|| Error::NotFound(library::no_such_entry()))?;
+    let mut snapshot = Snapshot::new(Line::untimed(entry.position.clone()), None)
+        .at(ply.or((entry.kind != Kind::Opening).then_some(0)))?;
+    let (goal, seating) = (goal_of(entry), Seating::Ai { human: snapshot.line.position().turn() });
+    let level = if goal.is_some() { MAX_LEVEL } else { snapshot.settings.level };
+    snapshot.settings = Settings { seating, goal, level, ..snapshot.settings };
+    Ok(snapshot)
 }
 
 impl Service {
@@ -118,6 +142,7 @@ impl Service {
             Origin::Game { id, ply } => {
                 self.own_game(player, id).await?.game.snapshot(self.now()).at(*ply)?
             }
+            Origin::Library { id, ply } => from_library(id, *ply)?,
             Origin::Save { id, ply } => self.save(player, id).await?.snapshot.at(*ply)?,
         })
     }

@@ -10,7 +10,7 @@ use super::pool::Priority;
 use super::{Cursor, Error, GameFilter, PageRequest, Result, Seated, Service, Viewer};
 use crate::game::{Game, GameId, PlayerId, Refusal, Snapshot, Time};
 use crate::record::{Format, Notes, Record, Tags, tags};
-use crate::rules::{Notation, Side, message};
+use crate::rules::{Handicap, Notation, Side, message};
 use crate::store::{Access, Write};
 
 const EXPORTED_AT_ONCE: u16 = 50;
@@ -48,6 +48,8 @@ fn tags_of(Seated { game, names, .. }: &Seated<Game>) -> Tags {
             );
         }
         all.insert("Date".into(), date(state.created_at));
+        let handicap = Handicap::of(game.position().variant(), &game.position().start_fen());
+        all.extend(handicap.map(|handicap| ("Handicap".into(), handicap.name().en)));
     }
     if let Some(title) = state.title.as_deref().filter(|&title| tags::title(&all) != Some(title)) {
         all.insert(if state.is_record() { "Title" } else { "Event" }.into(), title.to_owned());

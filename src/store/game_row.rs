@@ -38,6 +38,9 @@ struct Details {
     rematch: Option<GameId>,
     #[serde(default, skip_serializing_if = "Header::is_empty")]
     header: Header,
+    /// Derived, for lists.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    opening: Option<String>,
 }
 
 /// A query for rows that [`seated`] can read: `$columns` of a game `g` that has a seat `s`.
@@ -90,7 +93,13 @@ pub fn summary(row: &Row) -> Result<Seated<Summary>, StoreError> {
     seated(
         row,
         recorded_names(&state),
-        Summary { state, start_fen: row.get("start_fen")?, ply: row.count("ply")?, tail },
+        Summary {
+            state,
+            start_fen: row.get("start_fen")?,
+            ply: row.count("ply")?,
+            opening: row.json::<Details>("details")?.opening,
+            tail,
+        },
     )
 }
 
@@ -99,7 +108,8 @@ pub fn line(row: &Row, fen: &str, log: &str) -> Result<Line, StoreError> {
 }
 
 fn state(row: &Row) -> Result<State, StoreError> {
-    let Details { settings, phase, offer, undone, clock, banked, rematch, header } = row.json("details")?;
+    let Details { settings, phase, offer, undone, clock, banked, rematch, header, .. } =
+        row.json("details")?;
     Ok(State {
         id: row.name("id")?,
         version: row.count("version")?,
@@ -166,6 +176,7 @@ fn with_changing_columns(sql: &'static str, game: &Game) -> Statement {
         banked: state.stopwatch.banked,
         rematch: state.rematch.clone(),
         header: state.header.clone(),
+        opening: game.position().opening().map(|opening| opening.id.to_owned()),
     };
     statement!(
         sql,

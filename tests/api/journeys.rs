@@ -18,12 +18,14 @@ async fn every_variant_is_played_saved_reopened_and_replayed() {
     let mut chance = Xoshiro256PlusPlus::seed_from_u64(1);
     for variant in app.get("/v1/variants").await.ok()["items"].as_array().unwrap() {
         let (first, second) = (&variant["sides"][0], &variant["sides"][1]);
-        let game = app.new_game(json!({"variant": variant["id"], "mode": "ai", "level": 2, "seed": 5})).await;
+        let game = app
+            .new_game(json!({"variant": variant["id"], "mode": "ai", "level": 2, "seed": 5, "undo": "free"}))
+            .await;
         assert_has!(game.first, {"variant": variant["id"], "turn": first, "you": [first], "status": "playing"});
 
         let offered = game.get("/legal-moves").await.ok()["items"][0].clone();
         let answered = game.play(offered["notation"].as_str().unwrap()).await.ok();
-        assert_eq!((log(&answered).len(), log(&answered)[0]), (2, offered["move"].as_str().unwrap()));
+        assert!(answered["ply"] == 2 && log(&answered)[0].starts_with(offered["move"].as_str().unwrap()));
         game.play("?").await.refused(422, "unreadable_move");
         let halfway = game.play(&any_move(&answered, &mut chance)).await.ok();
         let save = game.save("残局").await;
@@ -51,7 +53,7 @@ async fn random_games_survive_undo_save_and_reopening() {
     };
     for (variant, seed) in Variant::ALL.into_iter().zip(0..) {
         let mut chance = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut game = app.new_game(json!({"variant": variant, "seed": seed})).await;
+        let mut game = app.new_game(json!({"variant": variant, "seed": seed, "undo": "free"})).await;
         let mut states = vec![game.first.clone()];
         for step in 1..=70 {
             let state = game.play(&any_move(states.last().unwrap(), &mut chance)).await.ok();

@@ -6,6 +6,7 @@ mod events;
 mod games;
 mod guards;
 mod journeys;
+mod library;
 mod online;
 mod openapi;
 mod players;

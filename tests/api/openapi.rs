@@ -5,12 +5,14 @@ use serde_json::{Value, json};
 use crate::support::App;
 
 /// The only routes that need no token. A new one has to be added here on purpose.
-const PUBLIC: [&str; 9] = [
+const PUBLIC: [&str; 11] = [
     "GET /healthz",
     "GET /v1/board.png",
     "GET /v1/board.svg",
     "GET /v1/board.txt",
     "GET /v1/info",
+    "GET /v1/library",
+    "GET /v1/library/{id}",
     "GET /v1/invites/{code}",
     "GET /v1/variants",
     "GET /v1/variants/{id}",

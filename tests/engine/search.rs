@@ -53,7 +53,7 @@ fn a_mate_score_is_the_number_of_moves_that_it_takes() {
 
 #[test]
 fn in_renju_white_wins_with_a_four_that_black_may_not_block() {
-    let moves = "h8 g6 f6 g5 f7 g4 h7 a1 g2";
+    let moves = "h8 g6 f6 g5 f7 g4 h7 a1 g3";
     let score = |variant| analyse(&position(variant, None, moves), 20_000, 1).lines[0].score;
     assert_eq!(score(Variant::Renju), Assessment::Mate(2));
     assert_ne!(score(Variant::Gomoku), Assessment::Mate(2));
@@ -63,7 +63,7 @@ fn in_renju_white_wins_with_a_four_that_black_may_not_block() {
 fn several_lines_are_distinct_ordered_and_legal_and_a_budget_repeats_them() {
     for variant in Variant::ALL {
         let mut start = position(variant, None, "");
-        start.play(&analyse(&start, 1, 1).lines[0].moves[0]).unwrap();
+        start.play_live(&analyse(&start, 1, 1).lines[0].moves[0], 0).unwrap();
         let analysis = analyse(&start, 20_000, 3);
         let firsts: std::collections::HashSet<_> = analysis.lines.iter().map(|line| line.moves[0]).collect();
         assert!(
@@ -74,7 +74,7 @@ fn several_lines_are_distinct_ordered_and_legal_and_a_budget_repeats_them() {
         );
         for line in &analysis.lines {
             let mut future = start.clone();
-            assert!(line.moves.iter().all(|mv| future.play(mv).is_ok()), "{line:?}");
+            assert!(line.moves.iter().all(|mv| future.play_live(mv, 0).is_ok()), "{line:?}");
         }
         assert_eq!(analyse(&start, 20_000, 3).lines[0].moves, analysis.lines[0].moves);
     }
@@ -93,4 +93,18 @@ fn a_cancelled_search_still_gives_a_legal_move() {
     let start = position(Variant::Xiangqi, None, "");
     let analysis = Engine::default().analyse(&start, Limits::within(UNHURRIED), &AtomicBool::new(true));
     assert!(analysis.nodes < 1_000 && start.legal_moves().contains(&analysis.lines[0].moves[0]));
+}
+
+#[test]
+fn every_mate_of_the_library_is_proven_at_its_length() {
+    let problems = || qiju::library::entries().iter().filter_map(|entry| Some((entry, entry.mate_in?)));
+    let found = |entry: &qiju::library::Entry| analyse(&entry.position, 150_000, 1).lines[0].score;
+    let wrong: Vec<_> = problems()
+        .map(|(entry, moves)| (&entry.id, found(entry), Assessment::Mate(moves.into())))
+        .filter(|(_, found, stated)| found != stated)
+        .collect();
+    assert_eq!(wrong, []);
+    for variant in [Variant::Xiangqi, Variant::Gomoku, Variant::Chess] {
+        assert!(problems().filter(|(entry, _)| entry.position.variant() == variant).count() >= 20);
+    }
 }

@@ -15,7 +15,7 @@ const REMARKS: [&str; 4] =
 
 fn play_on(mut position: Position, plies: usize, chance: &mut Xoshiro256PlusPlus) -> Position {
     for _ in 0..plies {
-        _ = position.legal_moves().choose(chance).map(|mv| position.play(mv));
+        _ = position.legal_moves().choose(chance).map(|mv| position.play_live(mv, chance.random()));
     }
     position
 }

@@ -3,6 +3,7 @@
 mod chess;
 mod drawn;
 mod gomoku;
+mod jieqi;
 mod perft;
 mod properties;
 mod xiangqi;

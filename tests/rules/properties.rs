@@ -17,7 +17,9 @@ fn positions(variant: Variant, games: u64) -> Vec<Position> {
         let mut position = Start(variant, None).after("");
         while position.verdict().is_none() && position.ply() < 160 {
             positions.push(position.clone());
-            position.play(position.legal_moves().choose(&mut chance).expect("a move")).expect("it is legal");
+            position
+                .play_live(position.legal_moves().choose(&mut chance).expect("a move"), chance.random())
+                .expect("it is legal");
         }
     }
     positions
@@ -43,8 +45,14 @@ fn every_move_reads_back_from_every_notation() {
     {
         for notation in Notation::ALL {
             for facts in position.legal_facts(notation).into_iter().take(60) {
-                let read = position.clone().play(&facts.notation);
-                assert_eq!(read, Ok(facts.text), "{} in {}", facts.notation, position.fen());
+                let read = position.clone().play_live(&facts.notation, 0);
+                assert_eq!(
+                    read,
+                    position.clone().play_live(&facts.text, 0),
+                    "{} in {}",
+                    facts.notation,
+                    position.fen()
+                );
             }
         }
     }
@@ -87,8 +95,8 @@ fn garbled_text_is_refused_or_means_something_legal() {
     for position in Variant::ALL.into_iter().flat_map(|variant| positions(variant, 4)) {
         let legal = position.legal_moves();
         for facts in position.legal_facts(Notation::Chinese).iter().take(12) {
-            match position.clone().play(&garble(&facts.notation)) {
-                Ok(mv) => assert!(legal.contains(&mv)),
+            match position.clone().play_live(&garble(&facts.notation), 0) {
+                Ok(mv) => assert!(legal.iter().any(|known| mv.starts_with(known.as_str()))),
                 Err(MoveError::Ambiguous(candidates)) => assert!(candidates.len() > 1),
                 Err(MoveError::Illegal(illegal)) => assert_ne!(illegal.message.en, illegal.message.zh),
                 Err(MoveError::Unreadable(message)) => assert_ne!(message.en, message.zh),

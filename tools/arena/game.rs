@@ -18,6 +18,9 @@ const OPENING_STONES: std::ops::RangeInclusive<usize> = 4..=7;
 const OPENING_LEVEL: u8 = 2;
 const BALANCE_CHECK: Limits = Limits { nodes: 10_000, ..Limits::within(Duration::from_secs(600)) };
 
+/// In gomoku a level-looking opening is often a forced win, which only a deeper look shows.
+const DEEP_BALANCE_CHECK: Limits = Limits { nodes: 300_000, ..BALANCE_CHECK };
+
 /// A game is won once both engines have seen the same side this far ahead for this many plies.
 const WINNING_LEAD: i32 = 900;
 const WINNING_PLIES: usize = 8;
@@ -49,12 +52,17 @@ pub fn opening(rules: &Match, seed: u64) -> anyhow::Result<Position> {
                     BALANCE_CHECK.time,
                     &never,
                 );
-                _ = chosen.map(|(mv, _)| position.play(&mv));
+                _ = chosen.map(|(mv, _)| position.play_live(&mv, chance.random()));
             }
         }
-        let lines = Engine::default().analyse(&position, BALANCE_CHECK, &never).lines;
+        let is_level = |limits| {
+            let lines = Engine::default().analyse(&position, limits, &never).lines;
+            lines.first().is_some_and(|best| best.score.centipawns().abs() <= rules.balance)
+        };
+        let needs_deep_look = position.size().is_some() && rules.challenger != rules.opponent;
         if position.verdict().is_none()
-            && lines.first().is_some_and(|best| best.score.centipawns().abs() <= rules.balance)
+            && is_level(BALANCE_CHECK)
+            && (!needs_deep_look || is_level(DEEP_BALANCE_CHECK))
         {
             return Ok(position);
         }
@@ -82,12 +90,13 @@ pub fn play(
         )
     };
     let mut movers = BySide([seat(Side::First)?, seat(Side::Second)?]);
+    let mut chance = Xoshiro256PlusPlus::seed_from_u64(!seed);
     let mut leads = vec![None; position.ply()];
     let winner = loop {
         let mover = position.turn();
         let (text, score) = movers[mover](&position)?;
         position
-            .play(&text)
+            .play_live(&text, chance.random())
             .map_err(|error| anyhow!("{text} in {}: {}", position.fen(), error.message().en))?;
         leads.push(
             score.map(Assessment::centipawns).map(|score| if mover == Side::First { score } else { -score }),

@@ -22,7 +22,7 @@ use super::budget::Budget;
 use super::deepening::{Deepens, Report, RootLine};
 use super::engine::Thinks;
 use super::noise::Noise;
-use super::score::{DECISIVE, INFINITE, Score, Window};
+use super::score::{DECISIVE, INFINITE, LIKELY_WIN, Score, Window};
 use super::table::{Entry, Table};
 use crate::rules::History;
 
@@ -124,8 +124,25 @@ impl<'b, B: Searchable> Deepens<'b> for Search<'_, 'b, B> {
             improving: true,
             entry: None,
         };
-        let trial = self.trial(&node, mv, number);
-        self.search_move(&node, &trial, window, depth - 1 + i32::from(trial.gives_check))
+        let outcomes = self.root.outcomes(mv);
+        let mut search = |mv, number, window| {
+            let trial = self.trial(&node, mv, number);
+            self.search_move(&node, &trial, window, depth - 1 + i32::from(trial.gives_check))
+        };
+        if outcomes.is_empty() {
+            return search(mv, number, window);
+        }
+        // An average needs every outcome's exact score, whatever the window.
+        let (window, total) = (
+            Window { alpha: -LIKELY_WIN, beta: LIKELY_WIN },
+            outcomes.iter().map(|(_, odds)| odds).sum::<Score>(),
+        );
+        let sum: Score = outcomes
+            .into_iter()
+            .map(|(mv, odds)| odds * search(mv, 1, window).clamp(window.alpha, window.beta))
+            .sum();
+        self.frames[1].line.clear();
+        sum / total
     }
 
     fn continuation(&self) -> &[B::Move] {

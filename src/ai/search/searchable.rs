@@ -22,6 +22,11 @@ pub trait Searchable: Board {
     /// The move with this number, if it is legal here.
     fn unpack(&self, packed: u16) -> Option<Self::Move>;
 
+    /// What a move may turn out to be, each with its odds. Empty if chance has no part in it.
+    fn outcomes(&self, _mv: Self::Move) -> Vec<(Self::Move, Score)> {
+        Vec::new()
+    }
+
     /// A number for the moving piece and its target, under which the move's record is kept.
     fn slot(&self, mv: Self::Move) -> usize;
 

@@ -52,7 +52,7 @@ pub async fn identify(request: &HttpRequest) -> Result<Caller, Problem> {
 }
 
 /// Why a request without a token is not the player `local`.
-fn bar_to_local(request: &HttpRequest, tokenless: Tokenless) -> Option<Message> {
+pub fn bar_to_local(request: &HttpRequest, tokenless: Tokenless) -> Option<Message> {
     match tokenless {
         Tokenless::Nobody => Some(message!("This server needs a token.", "本服务器需要令牌。")),
         _ if is_from_foreign_page(request) => {

@@ -3,7 +3,7 @@
 mod identity;
 mod rate;
 
-pub use identity::{Tokenless, bearer_token, identify};
+pub use identity::{Tokenless, bar_to_local, bearer_token, identify};
 use ipnet::IpNet;
 pub use rate::{RateLimits, limit_by_address};
 

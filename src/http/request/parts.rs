@@ -1,6 +1,7 @@
 //! Paths, queries and headers.
 
 use std::future::{Ready, ready};
+use std::str::FromStr;
 
 use actix_web::dev::Payload;
 use actix_web::{FromRequest, HttpRequest};
@@ -11,7 +12,7 @@ use utoipa::IntoParams;
 use super::fields;
 use crate::http::Problem;
 use crate::rules::message;
-use crate::service::{Cursor, PageRequest};
+use crate::service::PageRequest;
 
 pub const LARGEST_PAGE: u16 = 200;
 const DEFAULT_PAGE: u16 = 50;
@@ -79,18 +80,32 @@ pub struct Paging {
 
 impl Paging {
     pub fn request(self) -> Result<PageRequest, Problem> {
+        let (limit, after) = self.read()?;
+        Ok(PageRequest { after, limit })
+    }
+
+    /// A page of a list that never changes, and the cursor of the next, which is a plain count.
+    pub fn of_fixed_list<T>(
+        self,
+        list: impl Iterator<Item = T>,
+    ) -> Result<(Vec<T>, Option<String>), Problem> {
+        let (limit, skipped): (_, usize) = self.read()?;
+        let mut rest = list.skip(skipped);
+        let page: Vec<T> = rest.by_ref().take(limit.into()).collect();
+        Ok((page, rest.next().map(|_| (skipped + usize::from(limit)).to_string())))
+    }
+
+    fn read<C: FromStr + Default>(self) -> Result<(u16, C), Problem> {
         let limit = fields::within("limit", self.limit, 1..=LARGEST_PAGE.into())?
             .map_or(DEFAULT_PAGE, |limit| limit as u16);
-        let after = self
-            .cursor
-            .filter(|cursor| !cursor.is_empty())
-            .map_or(Ok(Cursor::default()), |cursor| cursor.parse());
-        let after = after.map_err(|()| {
+        let cursor =
+            self.cursor.filter(|cursor| !cursor.is_empty()).map_or(Ok(C::default()), |cursor| cursor.parse());
+        let unknown = |_| {
             Problem::invalid(
                 "cursor",
                 message!("`cursor` must be the `next` of an earlier page.", "`cursor` 应为上一页的 `next`。"),
             )
-        })?;
-        Ok(PageRequest { after, limit })
+        };
+        Ok((limit, cursor.map_err(unknown)?))
     }
 }

@@ -64,15 +64,7 @@ struct MoveRequest {
 #[utoipa::path(tag = "Playing", request_body = MoveRequest, responses((status = 200, body = GameView)))]
 #[post("/v1/games/{id}/moves")]
 async fn play_move(service: Data<Service>, id: Id<GameId>, style: Style, sent: Sent<MoveRequest>) -> Answer {
-    carry_out(
-        &service,
-        &sent.call,
-        &id.0,
-        sent.body.version,
-        Order::Plain(Command::Move(sent.body.text)),
-        style,
-    )
-    .await
+    carry_out(&service, &sent.call, &id.0, sent.body.version, Order::Move(sent.body.text), style).await
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -32,20 +32,25 @@ pub fn configure(routes: &mut ServiceConfig) {
 struct Source {
     save: Option<String>,
     game: Option<String>,
-    /// How many of its moves to copy; all by default.
+    library: Option<String>,
+    /// How many of its moves to copy. By default all, but of a library entry that is no opening, none.
     ply: Option<usize>,
 }
 
 impl TryFrom<Source> for Origin {
     type Error = Problem;
 
-    fn try_from(Source { save, game, ply }: Source) -> Result<Origin, Problem> {
-        match (save, game) {
-            (Some(id), None) => Ok(Origin::Save { id: id.into(), ply }),
-            (None, Some(id)) => Ok(Origin::Game { id: id.into(), ply }),
+    fn try_from(Source { save, game, library, ply }: Source) -> Result<Origin, Problem> {
+        match (save, game, library) {
+            (Some(id), None, None) => Ok(Origin::Save { id: id.into(), ply }),
+            (None, Some(id), None) => Ok(Origin::Game { id: id.into(), ply }),
+            (None, None, Some(id)) => Ok(Origin::Library { id, ply }),
             _ => Err(Problem::invalid(
                 "from",
-                message!("`from` must name one `save` or `game`.", "`from` 应指定一个 `save` 或 `game`。"),
+                message!(
+                    "`from` must name one `save`, `game` or `library` entry.",
+                    "`from` 应指定一个 `save`、`game` 或 `library`。"
+                ),
             )),
         }
     }
@@ -63,6 +68,8 @@ struct GameRequest {
     fen: Option<String>,
     moves: Option<Vec<String>>,
     from: Option<Source>,
+    /// In the place of `fen`: an id from `/v1/variants`, or a Chinese name such as 让双马.
+    handicap: Option<String>,
     /// `hotseat` by default.
     mode: Option<Mode>,
     /// The caller's side; by default the side to move.
@@ -91,7 +98,17 @@ impl TryFrom<GameRequest> for NewGame {
 
     fn try_from(request: GameRequest) -> Result<NewGame, Problem> {
         let GameRequest { variant, size, fen, moves, .. } = request;
-        let position = PositionRequest { variant, size, fen, moves };
+        let mut position = PositionRequest { variant, size, fen, moves };
+        if let Some(name) = &request.handicap {
+            if request.from.is_some() || position.fen.is_some() {
+                return Err(fields::exclusive(
+                    "handicap",
+                    if request.from.is_some() { "from" } else { "fen" },
+                ));
+            }
+            let handicap = settings::handicap(name, variant)?;
+            (position.variant, position.fen) = (Some(handicap.variant), Some(handicap.fen()));
+        }
         let origin = match (request.from, position.given()) {
             (Some(_), Some(field)) => return Err(fields::exclusive("from", field)),
             (Some(source), None) => source.try_into()?,

@@ -10,7 +10,7 @@ use super::study::MOST_ANALYSIS_NODES;
 use crate::ai::{self, MAX_LEVEL};
 use crate::game::{FIRST_MOVE_ALLOWANCE, INVITATION_LIFETIME, Millis, Settings};
 use crate::http::Shared;
-use crate::http::guards::RateLimits;
+use crate::http::guards::{RateLimits, bar_to_local};
 use crate::http::request::{LARGEST_BODY, LARGEST_PAGE, fields};
 use crate::picture::MOST_FRAMES;
 use crate::record::{LARGEST_FILE, MOST_NODES, MOST_RECORDS};
@@ -71,6 +71,8 @@ struct Info {
     levels: Vec<u32>,
     default_level: u8,
     default_think_ms: Millis,
+    /// Whether this caller would be refused without a token.
+    needs_token: bool,
     /// Whether a new player needs a `signup_key`.
     needs_signup_key: bool,
 }
@@ -121,6 +123,7 @@ async fn get_info(request: HttpRequest) -> HttpResponse {
         levels: (0..=MAX_LEVEL.into()).collect(),
         default_level: Settings::default().level,
         default_think_ms: Settings::DEFAULT_THINK,
+        needs_token: bar_to_local(&request, policy.tokenless).is_some(),
         needs_signup_key: policy.signup_key.is_some(),
     })
 }

@@ -5,6 +5,7 @@ mod events;
 mod games;
 mod info;
 mod invites;
+mod library;
 mod pictures;
 mod players;
 mod position;
@@ -32,5 +33,6 @@ pub fn configure(routes: &mut ServiceConfig) {
         .configure(invites::configure)
         .configure(players::configure)
         .configure(variants::configure)
+        .configure(library::configure)
         .configure(info::configure);
 }

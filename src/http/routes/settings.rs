@@ -8,7 +8,7 @@ use crate::game::{Millis, TimeControl};
 use crate::http::Problem;
 use crate::http::request::fields::within;
 use crate::http::views::ClockSettings;
-use crate::rules::Color;
+use crate::rules::{Color, Handicap, Variant, message};
 use crate::service::SideChoice;
 
 pub const LONGEST_THINK: Millis = Millis::seconds(30);
@@ -37,6 +37,21 @@ impl From<SideOrRandom> for SideChoice {
 
 pub fn level(level: Option<i64>) -> Result<Option<u8>, Problem> {
     Ok(within("level", level, 0..=MAX_LEVEL.into())?.map(|level| level as u8))
+}
+
+pub fn handicap(name: &str, variant: Option<Variant>) -> Result<&'static Handicap, Problem> {
+    let fits = |handicap: &&Handicap| variant.is_none_or(|variant| variant == handicap.variant);
+    Handicap::named(name).filter(fits).ok_or_else(|| {
+        let detail =
+            match Handicap::all().filter(fits).map(|handicap| handicap.id).collect::<Vec<_>>().join(", ") {
+                none if none.is_empty() => message!(
+                    "Only xiangqi and chess have a `handicap`; /v1/variants lists them.",
+                    "只有象棋和国际象棋可以设 `handicap`，见 /v1/variants。"
+                ),
+                known => message!("`handicap` must be one of {known}.", "`handicap` 应为以下之一：{known}。"),
+            };
+        Problem::invalid("handicap", detail)
+    })
 }
 
 pub fn think(field: &str, time: Option<Millis>) -> Result<Option<Millis>, Problem> {

@@ -8,7 +8,8 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use crate::http::request::{Id, Style};
 use crate::http::views::List;
 use crate::http::{Answer, Code, Problem};
-use crate::rules::{Color, Position, Setup, Variant, message};
+use crate::library::how_to_play;
+use crate::rules::{Color, Handicap, Position, Setup, Variant, message};
 
 pub fn configure(routes: &mut ServiceConfig) {
     routes.service(list_variants).service(get_variant);
@@ -30,6 +31,16 @@ struct VariantInfo {
     start_fen: String,
     /// That start's rows from the top.
     board: Vec<String>,
+    handicaps: Vec<HandicapInfo>,
+    /// Plain paragraphs, in the caller's language.
+    how_to_play: String,
+}
+
+#[derive(Serialize, ToSchema)]
+struct HandicapInfo {
+    id: &'static str,
+    name: String,
+    fen: String,
 }
 
 impl VariantInfo {
@@ -44,6 +55,15 @@ impl VariantInfo {
             default_size: start.size(),
             start_fen: start.fen(),
             board: start.rows(),
+            handicaps: Handicap::all()
+                .filter(|handicap| handicap.variant == variant)
+                .map(|handicap| HandicapInfo {
+                    id: handicap.id,
+                    name: handicap.name().text(style.language).to_owned(),
+                    fen: handicap.fen(),
+                })
+                .collect(),
+            how_to_play: how_to_play(variant).text(style.language).to_owned(),
         })
     }
 }
@@ -61,7 +81,7 @@ async fn list_variants(style: Style) -> Answer {
 
 /// Describe a variant
 ///
-/// Its sides, sizes and start.
+/// Its sides, sizes, handicaps and rules.
 #[utoipa::path(tag = "Referee", security(()), responses((status = 200, body = VariantInfo)))]
 #[get("/v1/variants/{id}")]
 async fn get_variant(id: Id<String>, style: Style) -> Answer {

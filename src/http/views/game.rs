@@ -6,13 +6,15 @@ use actix_web::{HttpResponse, HttpResponseBuilder};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::position::PositionHead;
+use super::position::{OpeningView, PositionHead};
 use super::{Instant, MoveView, PositionView, by_color, negotiate, terminal};
 use crate::game::{
-    Game, Millis, Mode, OfferKind, Progress, Settings, State, Status, Summary, Time, TimeControl, UndoPolicy,
+    Game, GoalKind, Millis, Mode, OfferKind, Progress, Settings, State, Status, Summary, Time, TimeControl,
+    UndoPolicy,
 };
 use crate::http::request::Style;
-use crate::rules::{BySide, Color, MoveText, Side, Variant};
+use crate::rules::xiangqi::Opening;
+use crate::rules::{BySide, Color, Handicap, MoveText, Side, Variant};
 use crate::service::Seated;
 
 #[derive(Serialize, ToSchema)]
@@ -50,6 +52,21 @@ impl Participant {
 struct Offer {
     kind: OfferKind,
     by: Color,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum GoalState {
+    Open,
+    Achieved,
+    Failed,
+}
+
+/// What a library problem asks of its solver.
+#[derive(Serialize, ToSchema)]
+struct Goal {
+    kind: GoalKind,
+    state: GoalState,
 }
 
 /// A time control.
@@ -121,6 +138,9 @@ struct GameHead {
     /// A move withdraws it.
     offer: Option<Offer>,
     clock: Option<ClockView>,
+    /// The id of the handicap that the game starts from.
+    handicap: Option<&'static str>,
+    goal: Option<Goal>,
     think_ms: Option<Millis>,
     seed: Option<u64>,
     /// The invitation's code, for the creator of a game that is `waiting`.
@@ -137,7 +157,7 @@ impl GameHead {
     fn new<G>(
         seated: &Seated<G>,
         state: &State,
-        variant: Variant,
+        (variant, start_fen): (Variant, &str),
         progress: Progress,
         now: Time,
     ) -> GameHead {
@@ -155,6 +175,13 @@ impl GameHead {
             undone: state.undone.clone(),
             offer: state.offer.map(|offer| Offer { kind: offer.kind, by: variant.color(offer.by) }),
             clock: ClockView::new(variant, state, progress, now),
+            handicap: Handicap::of(variant, start_fen).map(|handicap| handicap.id),
+            goal: state.settings.goal.map(|goal| Goal {
+                kind: goal.kind,
+                state: state.outcome().map_or(GoalState::Open, |outcome| {
+                    if goal.is_met_by(outcome) { GoalState::Achieved } else { GoalState::Failed }
+                }),
+            }),
             think_ms: state.settings.think,
             seed: state.settings.seed,
             invite: state.invite.as_ref().filter(|_| shows_invite).map(ToString::to_string),
@@ -185,7 +212,13 @@ impl GameView {
             position.legal_moves.clear();
         }
         GameView {
-            head: GameHead::new(seated, &game.state, game.position().variant(), game.progress(), now),
+            head: GameHead::new(
+                seated,
+                &game.state,
+                (game.position().variant(), &position.head.start_fen),
+                game.progress(),
+                now,
+            ),
             position,
         }
     }
@@ -203,15 +236,18 @@ pub struct GameSummary {
 
 impl GameSummary {
     pub fn new(seated: &Seated<Summary>, style: Style, now: Time) -> GameSummary {
-        let Summary { state, start_fen, ply, tail } = &seated.game;
-        let mut position = PositionHead::new(tail.position(), state.outcome());
+        let Summary { state, start_fen, ply, opening, tail } = &seated.game;
+        let mut position = PositionHead::new(tail.position(), state.outcome(), style);
+        let opening = Opening::all().iter().find(|known| Some(known.id) == opening.as_deref());
+        position.opening = opening.map(|opening| OpeningView::new(opening, style));
         (position.start_fen, position.ply) = (start_fen.clone(), *ply);
         let last_move = tail
             .position()
             .moves(style.notation)
             .pop()
             .map(|facts| MoveView::new(facts, tail.timings().last()));
-        let head = GameHead::new(seated, state, tail.position().variant(), seated.game.progress(), now);
+        let head =
+            GameHead::new(seated, state, (tail.position().variant(), start_fen), seated.game.progress(), now);
         GameSummary { head, position, last_move }
     }
 }

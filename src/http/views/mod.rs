@@ -38,8 +38,12 @@ pub struct List<T> {
 }
 
 impl<T> List<T> {
+    pub fn new(items: impl IntoIterator<Item = T>, next: Option<String>) -> List<T> {
+        List { items: items.into_iter().collect(), next }
+    }
+
     pub fn whole(items: impl IntoIterator<Item = T>) -> List<T> {
-        List { items: items.into_iter().collect(), next: None }
+        List::new(items, None)
     }
 
     pub fn of<S>(page: &Page<S>, view: impl Fn(&S) -> T) -> List<T> {

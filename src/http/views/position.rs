@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 use super::{negotiate, terminal};
 use crate::game::{Millis, Timing};
 use crate::http::request::Style;
+use crate::rules::xiangqi::Opening;
 use crate::rules::{Color, Ending, Fault, MoveFacts, MoveText, NotationText, Outcome, Position, Variant};
 
 #[derive(Serialize, ToSchema)]
@@ -78,10 +79,26 @@ pub struct PositionHead {
     /// Whether the side to move is in check.
     check: bool,
     result: Option<ResultView>,
+    pub(super) opening: Option<OpeningView>,
+}
+
+/// A named opening of xiangqi. Its id is also that of a library entry.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Opening)]
+pub struct OpeningView {
+    id: &'static str,
+    #[schema(examples("中炮对屏风马"))]
+    name: &'static str,
+}
+
+impl OpeningView {
+    pub fn new(opening: &'static Opening, style: Style) -> OpeningView {
+        OpeningView { id: opening.id, name: opening.name.text(style.language) }
+    }
 }
 
 impl PositionHead {
-    pub fn new(position: &Position, outcome: Option<&Outcome>) -> PositionHead {
+    pub fn new(position: &Position, outcome: Option<&Outcome>, style: Style) -> PositionHead {
         let variant = position.variant();
         PositionHead {
             variant,
@@ -92,6 +109,7 @@ impl PositionHead {
             turn: variant.color(position.turn()),
             check: position.in_check(),
             result: outcome.map(|outcome| ResultView::new(variant, outcome)),
+            opening: position.opening().map(|opening| OpeningView::new(opening, style)),
         }
     }
 }
@@ -117,7 +135,7 @@ struct Repetition {
 #[schema(as = Position)]
 pub struct PositionView {
     #[serde(flatten)]
-    head: PositionHead,
+    pub(super) head: PositionHead,
     /// The rows from the top, with a FEN letter or `.` for each point.
     board: Vec<String>,
     moves: Vec<MoveView>,
@@ -144,7 +162,7 @@ impl PositionView {
         };
         let color = |side| position.variant().color(side);
         PositionView {
-            head: PositionHead::new(position, outcome),
+            head: PositionHead::new(position, outcome, style),
             board: position.rows(),
             moves: moves.map(|(index, facts)| MoveView::new(facts, timings.get(index))).collect(),
             legal_moves,

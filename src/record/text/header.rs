@@ -116,6 +116,7 @@ pub fn interpret(draft: &mut Draft) {
         "chinesechess" | "象棋" | "中国象棋" => Some(Variant::Xiangqi),
         "standard" | "normal" | "fromposition" => Some(Variant::Chess),
         "fischerandom" | "fischerrandom" | "freestyle" => Some(Variant::Chess960),
+        "揭棋" => Some(Variant::Jieqi),
         "gomokuexact" => Some(Variant::GomokuExact),
         other => other.parse().ok(),
     };

@@ -44,12 +44,15 @@ fn chinese_move(text: &str) -> Option<usize> {
     }
     chars.by_ref().take(3).skip(1).find(|&(_, c)| matches!(c, '进' | '進' | '退' | '平'))?;
     let end = chars.next().filter(|&(_, c)| !ends_word(c)).map(|(index, c)| index + c.len_utf8())?;
-    // Jieqi adds the piece that was turned up.
-    let turned_up = text[end..]
-        .strip_prefix('(')
-        .and_then(|rest| rest.get(..4))
-        .filter(|rest| rest.ends_with(')') && !rest.is_ascii());
-    Some(end + turned_up.map_or(0, |rest| rest.len() + 1))
+    Some(end + turned_up(&text[end..]))
+}
+
+/// The length in bytes of the piece in brackets that a move of jieqi ends with.
+fn turned_up(text: &str) -> usize {
+    match text.chars().take(3).map(half_width).collect::<Vec<_>>()[..] {
+        ['(', piece, ')'] if piece.is_alphabetic() => text.chars().take(3).map(char::len_utf8).sum(),
+        _ => 0,
+    }
 }
 
 fn has_move_shape(word: &str) -> bool {
@@ -119,6 +122,9 @@ impl<'a> Tokens<'a> {
                 0
             });
             return Some(Token::Number(number));
+        }
+        if let suffix @ 1.. = turned_up(&self.rest[word.len()..]) {
+            return Some(Token::Move(self.take(word.len() + suffix)));
         }
         let word = self.take(if is_glued_coordinates(word) { 4 } else { word.len() });
         let is_rule = word.len() > 2 && word.chars().all(|c| matches!(c, '-' | '=' | '_'));

@@ -85,6 +85,15 @@ impl Occupancy {
         }
     }
 
+    /// Where an advisor or an elephant could go if neither palace nor river held it back, as in jieqi.
+    pub fn roaming(&self, kind: Kind, from: Square) -> Points {
+        if kind == Kind::Advisor {
+            DIAGONAL_STEPS[from.index()]
+        } else {
+            ELEPHANT[from.index()][self.corners(from)]
+        }
+    }
+
     /// The points from which a horse would attack `target`.
     #[inline(always)]
     pub fn horse_posts(&self, target: Square) -> Points {

@@ -24,12 +24,12 @@ pub struct Board {
     pub(super) turn: Side,
     pub(super) key: u64,
     /// Plies since the last capture.
-    pub(super) quiet_plies: u16,
-    pub(super) move_number: u16,
+    pub(in crate::rules) quiet_plies: u16,
+    pub(in crate::rules) move_number: u16,
 }
 
 impl Board {
-    pub(super) fn empty(turn: Side) -> Board {
+    pub(in crate::rules) fn empty(turn: Side) -> Board {
         Board {
             kinds: Default::default(),
             sides: BySide::default(),
@@ -89,13 +89,19 @@ impl Board {
         if self.side(Side::First).has(square) { Side::First } else { Side::Second }
     }
 
-    pub(super) fn put(&mut self, piece: Piece, square: Square) {
+    pub(in crate::rules) fn put(&mut self, piece: Piece, square: Square) {
         self.toggle(piece, square);
         self.kind_at[square.index()] = Some(piece.kind);
         self.occupancy.fill(square);
         if piece.kind == Kind::General {
             self.generals[piece.side] = square;
         }
+    }
+
+    /// Puts `piece` in the place of the one on `square`.
+    pub(in crate::rules) fn replace(&mut self, piece: Piece, square: Square) {
+        self.piece_at(square).into_iter().for_each(|old| self.toggle(old, square));
+        self.put(piece, square);
     }
 
     /// Moves a piece of the side to move, without judging the move.

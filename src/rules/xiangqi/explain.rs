@@ -10,6 +10,13 @@ use crate::rules::{Board as _, Fault, IllegalMove, Message, message};
 
 impl Board {
     pub fn judge(&self, mv: Move) -> Result<Move, IllegalMove> {
+        self.judge_step(mv, false)?;
+        let next = self.after(mv);
+        next.require_safe_general(next.checkers(self.turn), self.in_check()).map(|()| mv)
+    }
+
+    /// Everything but the general's safety. A piece that `roams` is bound by neither palace nor river.
+    pub(in crate::rules) fn judge_step(&self, mv: Move, roams: bool) -> Result<(), IllegalMove> {
         let piece = self.piece_at(mv.from).ok_or_else(|| IllegalMove::no_piece(mv.from))?;
         if piece.side != self.turn {
             return Err(IllegalMove::not_your_piece(mv.from));
@@ -20,10 +27,10 @@ impl Board {
         if !fits_pattern(piece, mv) {
             return Err(bad_pattern(piece, [mv.from, mv.to]));
         }
-        stays_in_bounds(piece, mv)?;
-        self.way_is_clear(piece, mv)?;
-        self.general_stays_safe(mv)?;
-        Ok(mv)
+        if !roams {
+            stays_in_bounds(piece, mv)?;
+        }
+        self.way_is_clear(piece, mv)
     }
 
     fn way_is_clear(&self, piece: Piece, Move { from, to }: Move) -> Result<(), IllegalMove> {
@@ -66,22 +73,25 @@ impl Board {
         })
     }
 
-    fn general_stays_safe(&self, mv: Move) -> Result<(), IllegalMove> {
-        let side = self.turn;
-        let next = self.after(mv);
-        let attackers = next.checkers(side);
-        if attackers.has(next.general(!side)) {
+    /// On the board after a move, given the attackers of the mover's general.
+    pub(in crate::rules) fn require_safe_general(
+        &self,
+        attackers: Points,
+        was_in_check: bool,
+    ) -> Result<(), IllegalMove> {
+        let side = !self.turn;
+        if attackers.has(self.general(!side)) {
             let message = message!(
                 "The generals would face each other with no piece between them.",
                 "将帅照面：走后将帅在同一条直线上，中间没有棋子。"
             );
-            return Err(Fault::GeneralsFacing.at(next.kind(Kind::General), message));
+            return Err(Fault::GeneralsFacing.at(self.kind(Kind::General), message));
         }
         if !attackers.exist() {
             return Ok(());
         }
         let (list, zh) = (list(attackers), Piece { side, kind: Kind::General }.simplified());
-        let message = if self.in_check() {
+        let message = if was_in_check {
             message!(
                 "Your general is in check, and after this move it would be attacked from {list}.",
                 "正被将军，必须应将：走后{zh}仍会受到 {list} 的攻击。"

@@ -1,6 +1,6 @@
 //! Xiangqi FEN: read leniently, and accepted only if every piece could have come where it stands.
 
-use super::{Board, Kind, Piece, Square, home_half, palace};
+use super::{Board, Kind, Piece, Points, Square, home_half, palace};
 use crate::rules::fen::{Digits, Fen, board_field, unknown_letter};
 use crate::rules::{Board as _, Flaw, InvalidPosition, Message, Side, Variant, message};
 
@@ -29,7 +29,14 @@ impl Board {
                 self.validate_pieces(Piece { side, kind })?;
             }
         }
-        let attackers = self.checkers(!self.turn);
+        self.require_no_capture_of_general(self.checkers(!self.turn))
+    }
+
+    /// `attackers` are those of the general whose side is not to move.
+    pub(in crate::rules) fn require_no_capture_of_general(
+        &self,
+        attackers: Points,
+    ) -> Result<(), InvalidPosition> {
         if attackers.has(self.general(self.turn)) {
             let message = message!(
                 "The generals face each other. Put a piece between them, or move one aside.",

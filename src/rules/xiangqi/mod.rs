@@ -7,7 +7,8 @@ mod board;
 mod explain;
 mod fen;
 mod movegen;
-mod notation;
+pub(super) mod notation;
+mod opening;
 mod piece;
 mod repetition;
 mod square;
@@ -15,13 +16,25 @@ mod square;
 pub use attacks::{Occupancy, between, home_half, lines, palace};
 pub use board::{Board, Move};
 pub use fen::START_FEN;
+pub use opening::Opening;
 pub use piece::{Kind, Piece};
+pub(super) use repetition::{Chased, blame};
 pub use square::{Points, Square};
 
 use super::{Ending, MoveError, MoveText, Notation, NotationText, Outcome, Side};
 
 /// Sixty moves each without a capture draw the game.
 const QUIET_PLY_LIMIT: u16 = 120;
+
+pub(super) fn rows(letter: impl Fn(Square) -> Option<char>) -> Vec<String> {
+    let row = |rank| {
+        (0..Square::FILES)
+            .filter_map(|file| Square::at(file, rank))
+            .map(|square| letter(square).unwrap_or('.'))
+            .collect()
+    };
+    (0..Square::RANKS).rev().map(row).collect()
+}
 
 impl super::Board for Board {
     type Move = Move;
@@ -39,9 +52,7 @@ impl super::Board for Board {
     }
 
     fn rows(&self) -> Vec<String> {
-        let letter = |square| self.piece_at(square).map_or('.', Piece::letter);
-        let row = |rank| (0..Square::FILES).filter_map(|file| Square::at(file, rank)).map(letter).collect();
-        (0..Square::RANKS).rev().map(row).collect()
+        rows(|square| self.piece_at(square).map(Piece::letter))
     }
 
     fn has_point(&self, name: &str) -> bool {
@@ -63,7 +74,7 @@ impl super::Board for Board {
     }
 
     fn read_move(&self, text: &str) -> Result<Move, MoveError> {
-        notation::read(self, text)
+        notation::read(self, self, text, |mv| self.judge(mv))
     }
 
     fn stored_move(&self, text: &str) -> Option<Move> {
@@ -78,7 +89,7 @@ impl super::Board for Board {
     }
 
     fn notation(&self, mv: Move, notation: Notation) -> NotationText {
-        notation::write(self, mv, notation)
+        notation::write(self, mv, notation, false)
     }
 
     fn captured(&self, mv: Move) -> Option<char> {
@@ -98,7 +109,7 @@ impl super::Board for Board {
     }
 
     fn blame_cycle(&self, cycle: &[Move]) -> Option<(Side, Ending)> {
-        repetition::blame(self, cycle)
+        blame(self, cycle.iter().copied())
     }
 
     fn perft(&self, depth: u8) -> u64 {

@@ -6,7 +6,37 @@ use std::cmp::Ordering;
 
 use super::attacks::{horse_leaps, horse_leg};
 use super::{Board, Kind, Move, Piece, Points, Square, home_half};
-use crate::rules::{Board as _, BySide, Ending, Side};
+use crate::rules::{BySide, Ending, Side};
+
+/// A board that these rules apply to: xiangqi's, or jieqi's.
+pub trait Chased: crate::rules::Board + Copy {
+    fn layout(&self) -> &Board;
+
+    fn legal_captors(&self, side: Side, target: Square) -> impl Iterator<Item = Square>;
+
+    /// After a step by either side, whoever is to move.
+    fn after_step(&self, step: Move) -> Self;
+}
+
+impl Chased for Board {
+    fn layout(&self) -> &Board {
+        self
+    }
+
+    fn legal_captors(&self, side: Side, target: Square) -> impl Iterator<Item = Square> {
+        let attackers = self.attackers(side, target, self.occupancy());
+        attackers.filter(move |&from| !self.exposed_by(Move { from, to: target }).exist())
+    }
+
+    fn after_step(&self, step: Move) -> Board {
+        let mut next = *self;
+        if self.side_at(step.from) != self.turn {
+            next.pass();
+        }
+        next.make(step);
+        next
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Offence {
@@ -37,8 +67,8 @@ impl Conduct {
         }
     }
 
-    fn witness(&mut self, before: &Board, after: &Board) {
-        let side = before.turn;
+    fn witness<B: Chased>(&mut self, before: &B, after: &B) {
+        let side = before.turn();
         let checks = after.in_check();
         self.always_checks &= checks;
         let mut chased = Points::NONE;
@@ -47,7 +77,7 @@ impl Conduct {
             self.always_chased.filter(is_new).for_each(|victim| chased |= Points::of(victim));
         }
         self.always_chased = chased;
-        self.always_chased_while_pinned &= chased & chariots_on_legs(after, !side);
+        self.always_chased_while_pinned &= chased & chariots_on_legs(after.layout(), !side);
     }
 
     fn follow(&mut self, Move { from, to }: Move) {
@@ -59,17 +89,17 @@ impl Conduct {
     }
 }
 
-pub(super) fn blame(start: &Board, cycle: &[Move]) -> Option<(Side, Ending)> {
+pub fn blame(start: &impl Chased, cycle: impl Iterator<Item = Move>) -> Option<(Side, Ending)> {
     let mut conduct = BySide::from_fn(|side| Conduct {
         always_checks: true,
-        always_chased: start.side(!side),
-        always_chased_while_pinned: start.side(!side),
+        always_chased: start.layout().side(!side),
+        always_chased_while_pinned: start.layout().side(!side),
     });
     let mut board = *start;
-    for &mv in cycle {
-        let next = board.after(mv);
-        conduct[board.turn].witness(&board, &next);
-        conduct[next.turn].follow(mv);
+    for mv in cycle {
+        let next = board.after_step(mv);
+        conduct[board.turn()].witness(&board, &next);
+        conduct[next.turn()].follow(mv);
         board = next;
     }
     let offender = match conduct[Side::First].offence().cmp(&conduct[Side::Second].offence()) {
@@ -82,40 +112,31 @@ pub(super) fn blame(start: &Board, cycle: &[Move]) -> Option<(Side, Ending)> {
 }
 
 /// Whether the piece on `target` is threatened, whoever is to move.
-fn threatens(board: &Board, target: Square) -> bool {
-    let Some(victim) = board.piece_at(target) else { return false };
+fn threatens(board: &impl Chased, target: Square) -> bool {
+    let Some(victim) = board.layout().piece_at(target) else { return false };
     let soldier_at_home = victim.kind == Kind::Soldier && home_half(victim.side).has(target);
     if victim.kind == Kind::General || soldier_at_home {
         return false;
     }
     // Generals and soldiers may chase freely.
-    let exempt = board.kind(Kind::General) | board.kind(Kind::Soldier);
-    legal_captors(board, !victim.side, target)
+    let exempt = board.layout().kind(Kind::General) | board.layout().kind(Kind::Soldier);
+    board
+        .legal_captors(!victim.side, target)
         .filter(|&from| !exempt.has(from))
         .any(|from| wins_material(board, Move { from, to: target }, victim))
 }
 
-fn wins_material(board: &Board, capture: Move, victim: Piece) -> bool {
-    let attacker = board.kind_at(capture.from);
+fn wins_material(board: &impl Chased, capture: Move, victim: Piece) -> bool {
+    let attacker = board.layout().kind_at(capture.from);
     let offers_exchange = attacker == Some(victim.kind)
-        && legal_captors(board, victim.side, capture.from).any(|captor| captor == capture.to);
+        && board.legal_captors(victim.side, capture.from).any(|captor| captor == capture.to);
     if offers_exchange {
         return false;
     }
     if victim.kind == Kind::Chariot && matches!(attacker, Some(Kind::Horse | Kind::Cannon)) {
         return true;
     }
-    let mut next = *board;
-    if next.turn == victim.side {
-        next.pass();
-    }
-    next.make(capture);
-    legal_captors(&next, victim.side, capture.to).next().is_none()
-}
-
-fn legal_captors(board: &Board, side: Side, target: Square) -> impl Iterator<Item = Square> {
-    let attackers = board.attackers(side, target, board.occupancy());
-    attackers.filter(move |&from| !board.exposed_by(Move { from, to: target }).exist())
+    board.after_step(capture).legal_captors(victim.side, capture.to).next().is_none()
 }
 
 /// The chariots of `side` that block the leg of a horse which would otherwise give check.

@@ -9,22 +9,28 @@ mod write;
 
 use arrayvec::ArrayVec;
 
-pub(super) use write::{iccs, write};
+pub use write::{iccs, piece_name, write};
 
 use super::attacks::file_of;
 use super::{Board, Kind, Move, Square};
 use crate::rules::text::bare_move;
-use crate::rules::{MoveError, Side};
+use crate::rules::{IllegalMove, MoveError, Side};
 
-pub(super) fn read(board: &Board, text: &str) -> Result<Move, MoveError> {
+/// `judge` is the referee of `game`, whose pieces stand as on `board`.
+pub fn read<B: crate::rules::Board>(
+    game: &B,
+    board: &Board,
+    text: &str,
+    judge: impl Fn(Move) -> Result<B::Move, IllegalMove>,
+) -> Result<B::Move, MoveError> {
     let bare = bare_move(text);
     if let Some(mv) = parse::coordinates(&bare) {
-        return Ok(board.judge(mv?)?);
+        return Ok(judge(mv?)?);
     }
-    match parse::description(&bare) {
-        Some(description) => resolve::resolve(board, description),
-        None => Err(MoveError::unreadable(text, "h2e2, 炮二平五, C2=5")),
-    }
+    let description =
+        parse::description(&bare).ok_or_else(|| MoveError::unreadable(text, "h2e2, 炮二平五, C2=5"))?;
+    let attempts = resolve::steps(board, description).map(|step| judge(step?));
+    MoveError::choose(game, attempts, || resolve::no_such_piece(board, description))
 }
 
 /// A move as Chinese and WXF notation describe it, from the mover's point of view.
@@ -69,9 +75,10 @@ fn file_number(side: Side, square: Square) -> i8 {
 }
 
 /// The mover's pieces of a kind that share their file with another, in the order of [`Place::Nth`].
-fn stacked(board: &Board, kind: Kind) -> ArrayVec<Square, 5> {
+fn stacked(board: &Board, kind: Kind) -> ArrayVec<Square, 16> {
     let (side, pieces) = (board.turn, board.pieces(board.turn, kind));
-    let mut stacked: ArrayVec<_, 5> = pieces.filter(|&square| (pieces & file_of(square)).several()).collect();
+    let mut stacked: ArrayVec<_, 16> =
+        pieces.filter(|&square| (pieces & file_of(square)).several()).collect();
     stacked.sort_unstable_by_key(|&square| {
         (file_number(side, square), -square.rank() * super::piece::forward(side))
     });

@@ -27,8 +27,8 @@ pub(super) fn description(text: &str) -> Option<Description> {
     let chars: Vec<char> = text.chars().collect();
     let [subject @ .., action, last] = &chars[..] else { return None };
     let (kind, file, place) = match *subject {
-        ['P' | 'p', nth @ 'a'..='e'] => {
-            (Kind::Soldier, None, Some(Place::Nth(nth as usize - 'a' as usize + 1)))
+        [letter, nth @ 'a'..='j'] if letter.is_ascii_alphabetic() => {
+            (Kind::from_symbol(letter)?, None, Some(Place::Nth(nth as usize - 'a' as usize + 1)))
         }
         ['+', '+'] => (Kind::Soldier, None, Some(Place::Front)),
         ['-', '-'] => (Kind::Soldier, None, Some(Place::Rear)),
@@ -51,7 +51,7 @@ fn piece(tokens: &[Token]) -> Option<(Kind, Option<i8>, Option<Place>)> {
         [At(place), Piece(kind)] | [Piece(kind), At(place)] => (kind, None, Some(place)),
         [At(place), Piece(kind), Number(file)] => (kind, Some(file), Some(place)),
         [At(place), Number(file)] | [Number(file), At(place)] => (Kind::Soldier, Some(file), Some(place)),
-        [Number(n), Piece(Kind::Soldier)] => (Kind::Soldier, None, nth(n)),
+        [Number(n), Piece(kind)] => (kind, None, nth(n)),
         [Number(n), Number(file)] => (Kind::Soldier, Some(file), nth(n)),
         _ => return None,
     })

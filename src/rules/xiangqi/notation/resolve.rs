@@ -7,15 +7,17 @@ use super::{Action, Description, Place, file_number, stacked};
 use crate::rules::xiangqi::explain::bad_pattern;
 use crate::rules::xiangqi::piece::forward;
 use crate::rules::xiangqi::{Board, Kind, Move, Piece, Square};
-use crate::rules::{Fault, IllegalMove, Message, MoveError, Side, message};
+use crate::rules::{Fault, IllegalMove, Message, Side, message};
 
-pub(super) fn resolve(board: &Board, description: Description) -> Result<Move, MoveError> {
+/// The step that the description means for each piece that it fits, legal or not.
+pub(super) fn steps(
+    board: &Board,
+    description: Description,
+) -> impl Iterator<Item = Result<Move, IllegalMove>> {
     let piece = Piece { side: board.turn, kind: description.kind };
-    let attempts = movers(board, description).into_iter().map(|from| {
-        let to = target(piece, from, description)?;
-        board.judge(Move { from, to })
-    });
-    MoveError::choose(board, attempts, || no_such_piece(piece, description))
+    movers(board, description)
+        .into_iter()
+        .map(move |from| Ok(Move { from, to: target(piece, from, description)? }))
 }
 
 fn movers(board: &Board, Description { kind, file, place, .. }: Description) -> Vec<Square> {
@@ -63,8 +65,8 @@ fn target(piece: Piece, from: Square, description: Description) -> Result<Square
     })
 }
 
-fn no_such_piece(piece: Piece, description: Description) -> IllegalMove {
-    let Message { en, zh } = piece.name();
+pub(super) fn no_such_piece(board: &Board, description: Description) -> IllegalMove {
+    let Message { en, zh } = Piece { side: board.turn, kind: description.kind }.name();
     Fault::NoPiece.because(match (description.file, description.place) {
         (Some(file), None) => message!(
             "The side to move has no {en} on file {file}, counted from its own right.",

@@ -26,7 +26,8 @@ pub fn iccs<const N: usize>(mv: Move) -> ArrayString<N> {
     inline(mv.from.name().into_iter().chain(mv.to.name()))
 }
 
-pub fn write(board: &Board, mv: Move, notation: Notation) -> NotationText {
+/// Where `guards_roam`, as in jieqi, two advisors or elephants on a file can both go the same way.
+pub fn write(board: &Board, mv: Move, notation: Notation, guards_roam: bool) -> NotationText {
     let Some(piece) = board.piece_at(mv.from).filter(|_| notation != Notation::Iccs) else { return iccs(mv) };
     let advance = (mv.to.rank() - mv.from.rank()) * forward(piece.side);
     let action = match advance {
@@ -39,25 +40,28 @@ pub fn write(board: &Board, mv: Move, notation: Notation) -> NotationText {
 
     let chinese_digits = piece.side == Side::First && notation != Notation::Wxf;
     let digit = |number: i8| if chinese_digits { CHINESE_DIGITS } else { DIGITS }[number as usize - 1];
-    let (name, places, actions) = match notation {
-        Notation::Wxf => (wxf_letter(piece.kind), ['+', '.', '-'], ['+', '-', '=']),
-        Notation::Traditional => (piece.traditional(), ['前', '中', '後'], ['進', '退', '平']),
-        _ => (piece.simplified(), ['前', '中', '后'], ['进', '退', '平']),
+    let name = piece_name(piece, notation);
+    let (places, actions) = match notation {
+        Notation::Wxf => (['+', '.', '-'], ['+', '-', '=']),
+        Notation::Traditional => (['前', '中', '後'], ['進', '退', '平']),
+        _ => (['前', '中', '后'], ['进', '退', '平']),
     };
-    let [first, second] = match (label(board, piece, mv), notation) {
+    let [first, second] = match (label(board, piece, mv, guards_roam), notation) {
         (Label::File(file), _) => [name, digit(file)],
         (Label::Place(place), Notation::Wxf) => [name, places[place]],
         (Label::Place(place), _) => [places[place], name],
         (Label::Nth(nth), Notation::Wxf) => [name, (b'a' + nth as u8).into()],
-        (Label::Nth(nth), _) => [CHINESE_DIGITS[nth], name],
+        (Label::Nth(nth @ ..9), _) => [CHINESE_DIGITS[nth], name],
+        // Only jieqi can stack a tenth piece, for which the notation has no numeral.
+        (Label::Nth(_), _) => return iccs(mv),
     };
     inline([first, second, actions[action as usize], digit(number)])
 }
 
-fn label(board: &Board, piece: Piece, mv: Move) -> Label {
+fn label(board: &Board, piece: Piece, mv: Move, guards_roam: bool) -> Label {
     let file = Label::File(file_number(piece.side, mv.from));
     // Of two advisors or elephants on a file, only one can advance and only the other retreat.
-    let direction_tells = matches!(piece.kind, Kind::Advisor | Kind::Elephant);
+    let direction_tells = !guards_roam && matches!(piece.kind, Kind::Advisor | Kind::Elephant);
     if direction_tells || !(board.pieces(piece.side, piece.kind) & file_of(mv.from)).several() {
         return file;
     }
@@ -70,6 +74,10 @@ fn label(board: &Board, piece: Piece, mv: Move) -> Label {
     }
 }
 
-fn wxf_letter(kind: Kind) -> char {
-    ['P', 'A', 'E', 'H', 'C', 'R', 'K'][kind as usize]
+pub fn piece_name(piece: Piece, notation: Notation) -> char {
+    match notation {
+        Notation::Wxf => ['P', 'A', 'E', 'H', 'C', 'R', 'K'][piece.kind as usize],
+        Notation::Traditional => piece.traditional(),
+        Notation::Chinese | Notation::Iccs => piece.simplified(),
+    }
 }

@@ -1,0 +1,97 @@
+//! Handicaps, openings, the library and how to play.
+
+use serde_json::json;
+
+use crate::support::{App, assert_has};
+
+#[tokio::test]
+async fn every_handicap_survives_a_save_a_restart_and_an_export() {
+    let app = App::start().await;
+    for variant in ["xiangqi", "chess"] {
+        for handicap in
+            app.get(&format!("/v1/variants/{variant}")).await.ok()["handicaps"].as_array().unwrap()
+        {
+            let game = app.new_game(json!({"handicap": handicap["id"]})).await;
+            let wanted =
+                json!({"variant": variant, "handicap": handicap["id"], "start_fen": handicap["fen"]});
+            assert_has!(game.act("restart").await.ok(), wanted);
+            assert_has!(
+                app.new_game(json!({"from": {"save": game.save("让").await["id"]}, "mode": "online"}))
+                    .await
+                    .first,
+                wanted
+            );
+            let report = app.send("POST", "/v1/imports", game.get("/export").await.bytes).await.ok();
+            assert_has!(app.game(json!({"id": report["records"][0]["game"]})).read().await, wanted);
+        }
+    }
+    assert_has!(app.new_game(json!({"handicap": "让单马"})).await.first, {"handicap": "left_horse"});
+    let problem = app
+        .post("/v1/games", json!({"variant": "chess", "handicap": "left_horse"}))
+        .await
+        .refused(422, "invalid_request");
+    assert!(problem["detail"].as_str().unwrap().contains("pawn, knight, rook, queen"));
+}
+
+#[tokio::test]
+async fn an_opening_is_named_through_transposition_and_mirror_image() {
+    let app = App::start().await;
+    for (moves, name) in [
+        ("h2e2 h9g7 h0g2 b9c7", "中炮对屏风马"),
+        ("b0c2 h9g7 b2e2 b9c7 a3a4 a6a5", "中炮对屏风马"),
+        ("h2e2 b9c7 h0g2 h7f7 i0h0 h9g7", "中炮对反宫马"),
+        ("b2e2 b7e7", "顺炮"),
+        ("b2e2 h7e7", "列炮"),
+    ] {
+        let game =
+            app.post("/v1/games?lang=zh", json!({"moves": moves.split(' ').collect::<Vec<_>>()})).await.ok();
+        assert_has!(game, {"opening": {"name": name}});
+        app.pass_time(1);
+        assert_eq!(app.listed("/v1/games?lang=zh&limit=1", "opening").await[0], game["opening"]);
+    }
+    for entry in app.get("/v1/library?kind=opening").await.ok()["items"].as_array().unwrap() {
+        assert_has!(app.new_game(json!({"from": {"library": entry["id"]}})).await.first, {"ply": entry["ply"], "opening": {"id": entry["id"]}});
+    }
+}
+
+#[tokio::test]
+async fn a_problem_opens_against_the_computer_and_is_judged_by_its_outcome() {
+    let app = App::start().await;
+    let problem = app.new_game(json!({"from": {"library": "horse-cannon"}})).await;
+    assert_has!(problem.first, {"mode": "ai", "you": ["red"], "goal": {"kind": "win", "state": "open"}});
+    assert_has!(problem.play("炮八平五").await.ok(), {"goal": {"state": "achieved"}});
+    let again = app.game(problem.act("restart").await.ok());
+    assert_has!(again.act("resign").await.ok(), {"goal": {"state": "failed"}});
+    assert_has!(app.new_game(json!({"from": {"library": "thirteen-moves"}})).await.first, {"ply": 0, "goal": null});
+    assert_has!(app.new_game(json!({"from": {"library": "thirteen-moves", "ply": 24}})).await.first, {"ply": 24});
+    assert!(
+        app.get("/v1/library/nothing").await.refused(404, "not_found")["detail"]
+            .as_str()
+            .unwrap()
+            .contains("/v1/library")
+    );
+}
+
+#[tokio::test]
+async fn the_library_is_paged_and_every_variant_is_explained_in_both_languages() {
+    let app = App::start().await;
+    let first = app.get("/v1/library?variant=xiangqi&limit=100").await.ok();
+    let rest = app
+        .get(&format!("/v1/library?variant=xiangqi&cursor={}", first["next"].as_str().unwrap()))
+        .await
+        .ok();
+    assert!(rest["next"].is_null() && !first["items"].as_array().unwrap().contains(&rest["items"][0]));
+    for (language, word) in [("en", "move"), ("zh", "棋盘")] {
+        let guides = app.listed(&format!("/v1/variants?lang={language}"), "how_to_play").await;
+        assert!(guides.as_array().unwrap().iter().all(|guide| guide.as_str().unwrap().contains(word)));
+    }
+}
+
+#[tokio::test]
+async fn in_a_live_game_of_jieqi_only_the_server_turns_pieces_up() {
+    let app = App::start().await;
+    let game = app.new_game(json!({"variant": "jieqi"})).await;
+    assert_has!(game.first, {"undo": "off"});
+    game.play("a3a4R").await.refused(422, "unreadable_move");
+    assert_eq!(game.play("a3a4").await.ok()["moves"][0]["move"].as_str().unwrap().len(), 5);
+}
