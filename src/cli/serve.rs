@@ -181,7 +181,7 @@ fn greeting(address: SocketAddr, tokenless: Tokenless) -> String {
             r#"curl {url}/v1/games -H 'Accept: text/plain' -d '{{"mode": "ai", "moves": ["炮二平五"], "side": "red"}}'"#
         )
     };
-    format!("qiju is listening on http://{address}\nThe API is described at {url}/docs\nTry: {first_call}\n")
+    format!("qiju is listening on http://{address}\nPlay in a browser at {url}/ and read about the API at {url}/docs\nTry: {first_call}\n")
 }
 
 #[cfg(unix)]

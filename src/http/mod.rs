@@ -7,6 +7,7 @@ mod problem;
 mod request;
 mod routes;
 mod views;
+mod web;
 
 use std::net::TcpListener;
 use std::sync::Arc;
@@ -15,7 +16,7 @@ use std::time::Duration;
 use actix_cors::Cors;
 use actix_web::dev::Server;
 use actix_web::middleware::{Condition, from_fn};
-use actix_web::web::{self, Data};
+use actix_web::web::{Data, get, redirect, to};
 use actix_web::{App, HttpRequest, HttpResponse, HttpServer};
 pub use document::openapi_text;
 pub use guards::{Policy, Tokenless};
@@ -68,10 +69,11 @@ pub fn serve(
             .into_utoipa_app()
             .configure(routes::configure)
             .into_app()
-            .route("/openapi.json", web::get().to(document))
-            .service(web::redirect("/docs", "docs/"))
+            .route("/openapi.json", get().to(document))
+            .service(redirect("/docs", "docs/"))
             .service(docs)
-            .default_service(web::to(finish::unrouted))
+            .configure(web::configure)
+            .default_service(to(finish::unrouted))
             .wrap(from_fn(guards::limit_by_address))
             .wrap(Condition::new(!shared.policy.cors_origins.is_empty(), cors(&shared.policy.cors_origins)))
             .wrap(from_fn(finish::finish))

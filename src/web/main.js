@@ -1,0 +1,113 @@
+// Starts the page, and shows the screen that the address names.
+
+import { becomeGuest, call } from "./api.js";
+import { ask } from "./dialogs.js";
+import { button, byId, fill, html, toast } from "./dom.js";
+import { editorScreen } from "./editor.js";
+import { gamesScreen, importFiles, libraryScreen, savesScreen } from "./lists.js";
+import { playScreen } from "./play.js";
+import { homeScreen, invitationScreen, newGame } from "./setup.js";
+import { musicIsOn, soundIsOn, toggleMusic, toggleSound } from "./sound.js";
+import { switchLanguage, t } from "./words.js";
+
+/** @type {Record<string, (screen: import("./types.js").Screen) => Promise<unknown>>} */
+const SCREENS = {
+  game: playScreen,
+  games: gamesScreen,
+  saves: savesScreen,
+  library: libraryScreen,
+  editor: editorScreen,
+  invite: invitationScreen,
+};
+
+let leaving = new AbortController();
+
+async function rename() {
+  const name = await ask(t("Your name", "你的名字"), (await call("GET", "players/me")).name ?? "");
+  if (name) await call("PATCH", "players/me", { name }).then(route);
+}
+
+/** @param {string} current */
+function drawHeader(current) {
+  const places = [
+    ["games", t("Games", "对局")],
+    ["saves", t("Saves", "残局")],
+    ["library", t("Library", "棋谱")],
+    ["editor", t("Set up", "摆棋")],
+  ];
+  const links = places.map(([place, label]) =>
+    html("a", { href: `#/${place}`, "aria-current": place === current && "page" }, label),
+  );
+  /** @param {string} label @param {() => boolean} isOn @param {() => void} toggle */
+  const switcher = (label, isOn, toggle) =>
+    html(
+      "label",
+      { class: "setting" },
+      html("input", { type: "checkbox", checked: isOn(), onchange: toggle }),
+      label,
+    );
+  const options = [
+    switcher(t("Sounds", "音效"), soundIsOn, toggleSound),
+    switcher(t("Music", "音乐"), musicIsOn, toggleMusic),
+    button(t("My name", "我的名字"), rename),
+  ];
+  fill(
+    byId("header"),
+    html("a", { class: "brand", href: "#/" }, "棋局", html("small", {}, "qiju")),
+    html("nav", {}, ...links),
+    button(t("New game", "新对局"), newGame, { class: "primary" }),
+    button(t("中文", "EN"), switchLanguage, { lang: t("zh", "en") }),
+    html(
+      "details",
+      {},
+      html("summary", { "aria-label": t("Options", "选项") }, "⋯"),
+      html("div", { class: "card menu" }, ...options),
+    ),
+  );
+}
+
+async function route() {
+  leaving.abort();
+  leaving = new AbortController();
+  const [{ signal }, [path, query]] = [leaving, location.hash.split("?")];
+  const [, name = "", argument = ""] = path.split("/");
+  // Each screen gets a root of its own, so that one that is slow to load cannot draw over the next.
+  const root = html("div");
+  fill(byId("screen"), root);
+  drawHeader(name);
+  await (SCREENS[name] ?? homeScreen)({ root, signal, argument, query: new URLSearchParams(query) }).catch(
+    (error) => {
+      if (!signal.aborted)
+        fill(
+          root,
+          html(
+            "div",
+            { class: "card narrow" },
+            html("p", {}, error.message),
+            html("a", { href: "#/" }, t("Play a game", "去下一局")),
+          ),
+        );
+    },
+  );
+}
+
+// Whatever a button's request is refused for, the server's sentence says why.
+addEventListener("unhandledrejection", (event) => {
+  if (event.reason?.problem) toast(event.reason.message);
+  if (event.reason?.problem || event.reason?.name === "AbortError") event.preventDefault();
+});
+addEventListener(
+  "dragover",
+  (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
+);
+addEventListener("drop", (event) => {
+  if (!event.dataTransfer?.files.length) return;
+  event.preventDefault();
+  importFiles([...event.dataTransfer.files]);
+});
+addEventListener("hashchange", route);
+
+document.documentElement.lang = t("en", "zh-Hans");
+if (!location.hash.includes("key=") && (await call("GET", "info")).needs_token)
+  await becomeGuest().catch((error) => toast(error.message));
+route();
