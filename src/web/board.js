@@ -22,6 +22,10 @@ export const rowsOf = (fen) =>
     .replace(/\d+/g, (count) => ".".repeat(Number(count)))
     .split("/");
 
+/** The last move's marks: a whole square in chess, and elsewhere four corners around the point. */
+const TILE = "M-.5-.5h1v1h-1z";
+const CORNERS = "M-.46-.26v-.2h.2M.26-.46h.2v.2M.46.26v.2h-.2M-.26.46h-.2v-.2";
+
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -205,17 +209,7 @@ export class Board {
     fill(
       this.#marks,
       ...last.map((point) =>
-        this.#put(
-          point,
-          svg("rect", {
-            class: "last",
-            x: -0.5,
-            y: -0.5,
-            width: 1,
-            height: 1,
-            rx: this.family === "chess" ? 0 : 0.2,
-          }),
-        ),
+        this.#put(point, svg("path", { class: "last", d: this.family === "chess" ? TILE : CORNERS })),
       ),
       ...circles(king, "check", 0.56),
       ...circles(view.selected ? [view.selected] : [], "selected", 0.54),

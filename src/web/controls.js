@@ -136,6 +136,6 @@ export function controls(table) {
     isOwn && button(t("Save", "存残局"), () => save(table)),
     isOwn && button(t("Share", "分享"), () => share(table)),
     button(t("Export", "导出"), () => download(table)),
-    button(t("How to play", "游戏说明"), () => dialog(variant.name, guide)),
+    button(t("How to play", "游戏说明"), () => dialog(variant.name, guide), { class: "guide" }),
   ];
 }

@@ -94,23 +94,22 @@ const search = () =>
 const day = (instant) => new Date(instant).toLocaleDateString(document.documentElement.lang);
 
 /** @param {Screen} screen */
-export const gamesScreen = (screen) =>
-  listScreen(
+export async function gamesScreen(screen) {
+  const sides = Object.fromEntries((await variants()).map(({ id, sides }) => [id, sides]));
+  return listScreen(
     screen,
     t("My games", "我的对局"),
     "games",
     [search(), button(t("Import", "导入棋谱"), importDialog)],
     (/** @type {Game} */ game) => ({
       title:
-        game.title ??
-        Object.entries(game.players)
-          .map(([side, player]) => playerName(player, side))
-          .join(" – "),
+        game.title ?? sides[game.variant].map((side) => playerName(game.players[side], side)).join(" – "),
       detail: `${game.result ? resultText(game.result) : nameOf(game.status)} · ${day(game.created_at)}`,
       open: () => location.assign(`#/game/${game.id}`),
       deletes: `games/${game.id}`,
     }),
   );
+}
 
 /** @param {Screen} screen */
 export const savesScreen = (screen) =>

@@ -35,14 +35,14 @@ class Table {
     this.isFlipped = game.you.length === 1 && game.you[0] === variant.sides[1] && variant.sizes.length === 0;
     this.board = new Board(variant, (point) => this.choose(point));
     this.study = new Study(game, path, signal, () => this.drawBoard());
-    const side = html("div", { class: "side" }, this.status, this.buttons, this.study.element);
+    this.side = html("div", { class: "side" }, this.status, this.buttons, this.study.element);
     fill(
       root,
       html(
         "div",
         { class: "table" },
         html("div", { class: `stage ${this.board.family}` }, this.bars[0], this.board.element, this.bars[1]),
-        side,
+        this.side,
       ),
     );
 
@@ -138,6 +138,7 @@ class Table {
   }
 
   draw() {
+    this.side.classList.toggle("is-over", ["finished", "archived"].includes(this.game.status));
     this.study.update(this.game);
     this.drawBoard();
     this.drawPlayers();

@@ -28,7 +28,11 @@ export class Study {
   #detour = null;
   #autoplay = 0;
   #steps = 0;
-  #list = html("ol", { class: "moves", "aria-label": t("Moves", "着法") });
+  #list = html("ol", {
+    class: "moves",
+    "aria-label": t("Moves", "着法"),
+    "data-empty": t("No moves yet", "尚未走棋"),
+  });
   #notes = html("div", { class: "notes" });
   #graph = html("div");
   /** @type {HTMLInputElement} */
@@ -42,7 +46,6 @@ export class Study {
   element = html(
     "section",
     { class: "card study" },
-    this.#list,
     html(
       "div",
       { class: "row" },
@@ -52,6 +55,7 @@ export class Study {
       this.#playButton,
     ),
     this.#graph,
+    this.#list,
     this.#notes,
   );
 
@@ -196,7 +200,7 @@ export class Study {
       reviewed &&
         html(
           "p",
-          { class: reviewed.grade },
+          { class: `verdict ${reviewed.grade}` },
           reviewed.label,
           better && t(`. Better was ${better}.`, `，应走 ${better}。`),
         ),
