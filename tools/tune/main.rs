@@ -20,16 +20,16 @@ pub struct Tuning {
     /// Start from these weights instead of the built-in ones
     #[arg(long)]
     weights: Option<PathBuf>,
-    #[arg(long, default_value_t = 12)]
+    #[arg(long, default_value_t = 25)]
     epochs: usize,
     /// The first steps of the descent, in the weights' own units
     #[arg(long, default_value_t = 1.5)]
     step: f32,
-    /// How much a game's result counts, against a search's score where there is one
-    #[arg(long, default_value_t = 0.5)]
-    result_share: f32,
+    /// How much the rest of a game counts, against the search's score at each ply. At 1 only the result counts
+    #[arg(long, default_value_t = 0.9)]
+    hindsight: f32,
     /// How strongly each weight is pulled back to where it started, which keeps rare terms sane
-    #[arg(long, default_value_t = 2e-8)]
+    #[arg(long, default_value_t = 5e-10)]
     pull: f32,
 }
 
@@ -62,7 +62,7 @@ fn tune<B: Weighed>(tuning: &Tuning, board: fn(&Position) -> Option<&B>) -> anyh
     let mut fitted = fit::fit(tuning, samples, &start).into_iter();
 
     let mut text = String::from(
-        "# Middlegame/endgame weights in centipawns, fitted by tools/tune. evaluation.rs names the terms.\n",
+        "# Middlegame/endgame weights in centipawns, fitted by tools/tune. The evaluation names the terms.\n",
     );
     for &(name, length) in B::TERMS {
         let pairs: Vec<_> = fitted

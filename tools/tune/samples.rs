@@ -65,27 +65,8 @@ pub fn collect<B: Weighed>(
         let start = (!words.is_empty())
             .then(|| Position::new(Setup { variant: tuning.variant, size: None, fen }).ok())
             .flatten();
-        if let Some((mut position, result)) = start.zip(result) {
-            for (index, word) in words.iter().enumerate().filter(|(_, word)| !word.starts_with('{')) {
-                let Some(before) = board(&position).cloned() else { break };
-                let Ok(mv) = before.read_move(word) else { break };
-                let lead = words
-                    .get(index + 1)
-                    .and_then(|next| next.strip_prefix('{')?.strip_suffix('}')?.parse().ok());
-                let is_open = lead.is_none_or(|lead: f32| lead.abs() < DECIDED);
-                if is_open
-                    && position.ply() >= FIRST_PLY
-                    && !before.in_check()
-                    && before.captured(mv).is_none()
-                    && !before.after(mv).in_check()
-                {
-                    let target = lead.map_or(result, |lead| {
-                        tuning.result_share * result + (1.0 - tuning.result_share) * expectation(lead)
-                    });
-                    samples.push(Sample::new(&before, target));
-                }
-                _ = position.play(word);
-            }
+        if let Some((position, result)) = start.zip(result) {
+            samples.extend(of_game(tuning, (position, &words, result), board));
         }
         words.clear();
         match line.split('"').collect::<Vec<_>>()[..] {
@@ -99,4 +80,30 @@ pub fn collect<B: Weighed>(
             _ => {}
         }
     }
+}
+
+/// A position's target blends the scores that followed it, the nearer the more, and at last the result (TD(λ)).
+/// That keeps most of what the result says, without the noise of the mistakes in between.
+fn of_game<B: Weighed>(
+    tuning: &Tuning,
+    (mut position, words, result): (Position, &[&str], f32),
+    board: fn(&Position) -> Option<&B>,
+) -> Vec<Sample> {
+    let mut plies = Vec::new();
+    for (index, word) in words.iter().enumerate().filter(|(_, word)| !word.starts_with('{')) {
+        let Some(before) = board(&position).cloned() else { break };
+        let Ok(mv) = before.read_move(word) else { break };
+        let lead: Option<f32> =
+            words.get(index + 1).and_then(|next| next.strip_prefix('{')?.strip_suffix('}')?.parse().ok());
+        let is_open = position.ply() >= FIRST_PLY && lead.is_none_or(|lead| lead.abs() < DECIDED);
+        let is_quiet = !before.in_check() && before.captured(mv).is_none() && !before.after(mv).in_check();
+        plies.push((lead, (is_open && is_quiet).then_some(before)));
+        _ = position.play(word);
+    }
+    let mut target = result;
+    let sample = |(lead, board): (Option<f32>, Option<B>)| {
+        target += lead.map_or(0.0, |lead| (1.0 - tuning.hindsight) * (expectation(lead) - target));
+        Some(Sample::new(&board?, target))
+    };
+    plies.into_iter().rev().filter_map(sample).collect()
 }
