@@ -26,9 +26,10 @@ impl Line {
 
     /// Reads what [`Line::log`] wrote. `None` means that the text is damaged.
     pub fn restore(variant: Variant, start_fen: &str, log: &str) -> Option<Line> {
-        let (mut moves, mut timings) = (Vec::new(), Vec::new());
+        let plies = log.bytes().filter(|&byte| byte == b' ').count() + 1;
+        let (mut moves, mut timings) = (Vec::with_capacity(plies), Vec::with_capacity(plies + 1));
         for entry in log.split_ascii_whitespace() {
-            let mut parts = entry.split(',');
+            let mut parts = entry.split([',']);
             moves.push(parts.next()?);
             let mut time = || parts.next().map(|millis| millis.parse().map(Millis)).transpose().ok();
             timings.push(Timing { spent: time()?.unwrap_or_default(), left: time()? });
@@ -38,7 +39,7 @@ impl Line {
 
     /// The moves from `first` on as text, such as `h2e2,1500,598500 h9g7,900,599100`.
     pub fn log(&self, first: usize) -> String {
-        let mut log = String::with_capacity(self.timings.len() * 12);
+        let mut log = String::with_capacity(self.ply().saturating_sub(first) * 12);
         for (text, timing) in self.position.texts().iter().zip(&self.timings).skip(first) {
             if !log.is_empty() {
                 log.push(' ');

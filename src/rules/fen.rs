@@ -12,6 +12,7 @@ const LARGEST_COUNTER: u16 = 9_999;
 
 /// No board is wider, so a larger count of empty points is a mistake and allocates nothing.
 const LONGEST_ROW: usize = 99;
+const USUAL_ROW: usize = 15;
 
 pub struct Fen {
     /// The rows from the top, with `None` for an empty point.
@@ -135,7 +136,7 @@ pub fn unknown_letter(letter: char, known: &str) -> InvalidPosition {
 }
 
 fn expand(row: &str, digits: Digits) -> Result<Vec<Option<char>>, InvalidPosition> {
-    let mut points = Vec::new();
+    let mut points = Vec::with_capacity(USUAL_ROW);
     let mut run = 0;
     for c in row.chars() {
         match c.to_digit(10) {
@@ -167,6 +168,7 @@ pub fn board_field(rows: &[String]) -> String {
         }
         for run in row.as_bytes().chunk_by(|&a, &b| a == b'.' && b == b'.') {
             match run[0] {
+                b'.' if run.len() < 10 => field.push((b'0' + run.len() as u8).into()),
                 b'.' => _ = write!(field, "{}", run.len()),
                 letter => field.push(letter.into()),
             }

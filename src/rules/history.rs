@@ -36,6 +36,13 @@ impl<B: Board> History<B> {
         History { start, board, previous, moves: Vec::new(), texts: Vec::new(), keys: Vec::new() }
     }
 
+    /// Makes room for so many more moves.
+    pub fn reserve(&mut self, plies: usize) {
+        self.moves.reserve(plies);
+        self.texts.reserve(plies);
+        self.keys.reserve(plies);
+    }
+
     pub fn start(&self) -> &B {
         &self.start
     }

@@ -1,6 +1,7 @@
 //! A game of any variant: the one place that picks the rules at run time.
 
 use super::history::game_over;
+use super::text::alphabetical;
 use super::{
     Board, Fault, History, InvalidPosition, Message, MoveError, MoveFacts, MoveText, Notation, NotationText,
     Outcome, Repetition, SetupError, Side, Variant, chess, gomoku, jieqi, message, xiangqi,
@@ -117,8 +118,13 @@ impl Position {
         moves: impl IntoIterator<Item = &'a str>,
     ) -> Option<Position> {
         let mut position = Position::compose(Setup { variant, size: None, fen: Some(start_fen) }).ok()?;
-        with_history!(&mut position, history => for text in moves {
-            history.push(history.board().stored_move(text)?);
+        let moves = moves.into_iter();
+        with_history!(&mut position, history => {
+            // One more, since a game is mostly restored in order to move.
+            history.reserve(moves.size_hint().0 + 1);
+            for text in moves {
+                history.push(history.board().stored_move(text)?);
+            }
         });
         Some(position)
     }
@@ -191,14 +197,14 @@ impl Position {
         with_history!(self, history => {
             let board = history.board();
             let mut moves: Vec<_> = board.legal_moves().into_iter().map(|mv| board.canonical(mv)).collect();
-            moves.sort_unstable();
+            moves.sort_by_cached_key(alphabetical);
             moves
         })
     }
 
     pub fn legal_facts(&self, notation: Notation) -> Vec<MoveFacts> {
         let mut moves = with_history!(self, history => history.legal_facts(notation));
-        moves.sort_unstable_by_key(|facts| facts.text);
+        moves.sort_by_cached_key(|facts| alphabetical(&facts.text));
         moves
     }
 

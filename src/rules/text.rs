@@ -25,6 +25,11 @@ impl Notation {
     pub const ALL: [Notation; 4] = [Notation::Chinese, Notation::Traditional, Notation::Wxf, Notation::Iccs];
 }
 
+/// A number that sorts as the text does, only quicker.
+pub(super) fn alphabetical(text: &MoveText) -> u64 {
+    text.bytes().zip((0..8).rev()).map(|(byte, place)| u64::from(byte) << (8 * place)).sum()
+}
+
 /// Collects characters that are known to fit.
 pub(super) fn inline<const N: usize>(chars: impl IntoIterator<Item = char>) -> ArrayString<N> {
     let mut text = ArrayString::new();

@@ -38,7 +38,7 @@ async fn an_opening_is_named_through_transposition_and_mirror_image() {
     let app = App::start().await;
     for (moves, name) in [
         ("h2e2 h9g7 h0g2 b9c7", "中炮对屏风马"),
-        ("b0c2 h9g7 b2e2 b9c7 a3a4 a6a5", "中炮对屏风马"),
+        ("b2e2 b9c7 b0c2 h9g7 a3a4 a6a5", "中炮对屏风马"),
         ("h2e2 b9c7 h0g2 h7f7 i0h0 h9g7", "中炮对反宫马"),
         ("b2e2 b7e7", "顺炮"),
         ("b2e2 h7e7", "列炮"),

@@ -13,6 +13,7 @@ mod terminal;
 
 use std::collections::BTreeMap;
 
+use actix_web::http::header::ContentType;
 use actix_web::{HttpResponse, HttpResponseBuilder};
 pub use game::{ClockSettings, GameSummary, GameView, game_answer};
 pub use import::ImportView;
@@ -28,6 +29,9 @@ use super::request::Style;
 use crate::game::Time;
 use crate::rules::{Color, Side, Variant};
 use crate::service::Page;
+
+/// Enough for a game of eighty plies, so that its buffer need not grow.
+const USUAL_ANSWER_BYTES: usize = 8_192;
 
 /// One page of a list, newest first.
 #[derive(Serialize, ToSchema)]
@@ -79,6 +83,10 @@ fn negotiate<V: Serialize>(
     if style.is_plain {
         response.content_type("text/plain; charset=utf-8").body(text())
     } else {
-        response.json(view())
+        let mut body = Vec::with_capacity(USUAL_ANSWER_BYTES);
+        match serde_json::to_writer(&mut body, &view()) {
+            Ok(()) => response.content_type(ContentType::json()).body(body),
+            Err(_) => HttpResponse::InternalServerError().finish(),
+        }
     }
 }

@@ -88,7 +88,7 @@ impl super::Board for Board {
     }
 
     fn rows(&self) -> Vec<String> {
-        xiangqi::rows(|square| self.letter(square))
+        xiangqi::rows(self.pieces.occupied(), |square| self.letter(square))
     }
 
     fn has_point(&self, name: &str) -> bool {

@@ -26,14 +26,12 @@ use super::{Ending, MoveError, MoveText, Notation, NotationText, Outcome, Side};
 /// Sixty moves each without a capture draw the game.
 const QUIET_PLY_LIMIT: u16 = 120;
 
-pub(super) fn rows(letter: impl Fn(Square) -> Option<char>) -> Vec<String> {
-    let row = |rank| {
-        (0..Square::FILES)
-            .filter_map(|file| Square::at(file, rank))
-            .map(|square| letter(square).unwrap_or('.'))
-            .collect()
-    };
-    (0..Square::RANKS).rev().map(row).collect()
+pub(super) fn rows(occupied: Points, letter: impl Fn(Square) -> Option<char>) -> Vec<String> {
+    let mut rows = [['.'; Square::FILES as usize]; Square::RANKS as usize];
+    for square in occupied {
+        rows[square.rank() as usize][square.file() as usize] = letter(square).unwrap_or('.');
+    }
+    rows.iter().rev().map(String::from_iter).collect()
 }
 
 impl super::Board for Board {
@@ -52,7 +50,7 @@ impl super::Board for Board {
     }
 
     fn rows(&self) -> Vec<String> {
-        rows(|square| self.piece_at(square).map(Piece::letter))
+        rows(self.occupied(), |square| self.piece_at(square).map(Piece::letter))
     }
 
     fn has_point(&self, name: &str) -> bool {

@@ -1,6 +1,8 @@
 //! The named openings. A game is in one if it has made that opening's changes to the board, in any order and
 //! on either wing, so transpositions and mirror images get the same name.
 
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use super::{Board, Kind, Piece, Points, START_FEN, Square};
@@ -20,6 +22,8 @@ pub struct Opening {
 
 struct Pattern {
     arrived: Vec<(Square, Piece)>,
+    /// Their points, which rule out most boards at once.
+    taken: Points,
     left: Points,
     /// A cannon in front of a palace decides the system, so there may be no other than the opening's own.
     palace_cannons: Points,
@@ -30,6 +34,17 @@ static START: LazyLock<Board> =
 
 static OPENINGS: LazyLock<Vec<Opening>> =
     LazyLock::new(|| include_str!("openings.txt").lines().skip(1).filter_map(Opening::read).collect());
+
+/// The openings that each ply can complete, longest first.
+static BY_PLY: LazyLock<Vec<Vec<&Opening>>> = LazyLock::new(|| {
+    let last = OPENINGS.iter().map(|opening| *opening.plies().end()).max().unwrap_or(0);
+    let at = |ply| {
+        let mut openings: Vec<_> = OPENINGS.iter().filter(|opening| opening.plies().contains(&ply)).collect();
+        openings.sort_by_key(|opening| Reverse(opening.moves.len()));
+        openings
+    };
+    (1..=last).map(at).collect()
+});
 
 fn palace_cannons(board: &Board) -> Points {
     let posts = board.kind(Kind::Cannon).filter(|post| matches!((post.file(), post.rank()), (3..=5, 2 | 7)));
@@ -44,18 +59,20 @@ impl Pattern {
         let end = moves.iter().try_fold(*START, |board, text| {
             Some(board.after(board.read_move(&text.chars().map(mirror).collect::<String>()).ok()?))
         })?;
-        let arrived = (end.occupied() & !START.occupied())
-            .filter_map(|square| Some((square, end.piece_at(square)?)))
-            .collect();
+        let taken = end.occupied() & !START.occupied();
+        let arrived = taken.filter_map(|square| Some((square, end.piece_at(square)?))).collect();
         Some(Pattern {
             arrived,
+            taken,
             left: START.occupied() & !end.occupied(),
             palace_cannons: palace_cannons(&end),
         })
     }
 
+    #[inline]
     fn fits(&self, board: &Board, cannons: Points) -> bool {
-        cannons == self.palace_cannons
+        board.occupied() & self.taken == self.taken
+            && cannons == self.palace_cannons
             && self.arrived.iter().all(|&(square, piece)| board.pieces(piece.side, piece.kind).has(square))
             && self.left.into_iter().all(|square| board.kind_at(square) != START.kind_at(square))
     }
@@ -78,27 +95,22 @@ impl Opening {
 
     /// The longest opening that a game from the usual start has gone through.
     pub fn of(game: &History<Board>) -> Option<&'static Opening> {
-        let (mut board, mut best) = (*game.start(), None::<&Opening>);
-        let longest = OPENINGS
-            .iter()
-            .map(|opening| opening.moves.len())
-            .max()
-            .filter(|_| board.key() == START.key())?;
-        for (&mv, ply) in game.moves().iter().zip(1..=longest + SLACK) {
+        let (mut board, mut best) =
+            (Some(*game.start()).filter(|start| start.key() == START.key())?, None::<&Opening>);
+        for (&mv, candidates) in game.moves().iter().zip(&*BY_PLY) {
             board.apply(mv);
-            let cannons = palace_cannons(&board);
-            for opening in OPENINGS.iter() {
-                let length = opening.moves.len();
-                // The shortest openings name a first move or its answer, and nothing that comes later.
-                let is_in_time = (length..=length + if length > 2 { SLACK } else { 0 }).contains(&ply);
-                if is_in_time
-                    && best.is_none_or(|best| length > best.moves.len())
-                    && opening.patterns.iter().any(|pattern| pattern.fits(&board, cannons))
-                {
-                    best = Some(opening);
-                }
-            }
+            let (cannons, length) = (palace_cannons(&board), best.map_or(0, |best| best.moves.len()));
+            let mut longer = candidates.iter().copied().take_while(|opening| opening.moves.len() > length);
+            best = longer
+                .find(|opening| opening.patterns.iter().any(|pattern| pattern.fits(&board, cannons)))
+                .or(best);
         }
         best
+    }
+
+    /// The shortest openings name a first move or its answer, and nothing that comes later.
+    fn plies(&self) -> RangeInclusive<usize> {
+        let length = self.moves.len();
+        length..=length + if length > 2 { SLACK } else { 0 }
     }
 }

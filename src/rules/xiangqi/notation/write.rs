@@ -23,7 +23,8 @@ enum Label {
 }
 
 pub fn iccs<const N: usize>(mv: Move) -> ArrayString<N> {
-    inline(mv.from.name().into_iter().chain(mv.to.name()))
+    let ([a, b], [c, d]) = (mv.from.name(), mv.to.name());
+    inline([a, b, c, d])
 }
 
 /// Where `guards_roam`, as in jieqi, two advisors or elephants on a file can both go the same way.
