@@ -36,7 +36,8 @@ CREATE TABLE games (
     previous_fen   TEXT NOT NULL,
     last_entry     TEXT NOT NULL,
     deadline       BIGINT,
-    computer_since BIGINT,
+    -- While the computer is to move: when a server last said that it is working on the reply.
+    reply_lease    BIGINT,
 
     -- Entries of move[,milliseconds spent[,milliseconds left]]. It comes last, so that lists skip it.
     log            TEXT NOT NULL
@@ -44,21 +45,27 @@ CREATE TABLE games (
 
 CREATE UNIQUE INDEX games_by_invite ON games (invite) WHERE invite IS NOT NULL;
 CREATE INDEX games_by_deadline ON games (deadline) WHERE deadline IS NOT NULL;
-CREATE INDEX games_awaiting_computer ON games (computer_since) WHERE computer_since IS NOT NULL;
+CREATE INDEX games_awaiting_computer ON games (reply_lease) WHERE reply_lease IS NOT NULL;
 
 CREATE TABLE seats (
     game       TEXT NOT NULL REFERENCES games (id) ON DELETE CASCADE,
     player     TEXT NOT NULL REFERENCES players (id) ON DELETE CASCADE,
     -- Null for the one player of a game that is not online.
     side       BIGINT,
-    -- The game's, so that one index gives a player's games in order.
-    created_at BIGINT NOT NULL,
     hidden     BIGINT NOT NULL DEFAULT 0,
     share_key  TEXT,
+    -- The game's, so that an index gives a page of a player's games however many there are.
+    created_at BIGINT NOT NULL,
+    variant    TEXT NOT NULL,
+    mode       TEXT NOT NULL,
+    status     TEXT NOT NULL,
     PRIMARY KEY (game, player)
 ) WITHOUT ROWID;
 
 CREATE INDEX seats_by_player ON seats (player, created_at, game);
+CREATE INDEX seats_by_variant ON seats (player, variant, created_at, game);
+CREATE INDEX seats_by_mode ON seats (player, mode, created_at, game);
+CREATE INDEX seats_by_status ON seats (player, status, created_at, game);
 
 CREATE TABLE comments (
     game   TEXT NOT NULL,
@@ -79,13 +86,14 @@ CREATE TABLE reviews (
     game     TEXT PRIMARY KEY REFERENCES games (id) ON DELETE CASCADE,
     version  BIGINT NOT NULL,
     player   TEXT NOT NULL,
-    done     BIGINT NOT NULL,
+    -- Until it is done: when a server last said that it is working on it.
+    lease    BIGINT,
     moves    TEXT NOT NULL,
     -- The score and best move of each position, as JSON.
     findings TEXT NOT NULL
 );
 
-CREATE INDEX reviews_running ON reviews (game) WHERE done = 0;
+CREATE INDEX reviews_running ON reviews (lease) WHERE lease IS NOT NULL;
 
 CREATE TABLE saves (
     id         TEXT PRIMARY KEY,
@@ -116,7 +124,12 @@ CREATE TABLE idempotency_keys (
 
 CREATE INDEX idempotency_keys_by_age ON idempotency_keys (created_at);
 
--- When a server was last seen running while a clock ran. It has one row.
-CREATE TABLE heartbeat (at BIGINT NOT NULL);
+-- It has one row.
+CREATE TABLE heartbeat (
+    -- When a server was last seen running while a clock ran.
+    at     BIGINT NOT NULL,
+    -- Readiness checks count themselves here, which shows that the disk takes writes.
+    probes BIGINT NOT NULL
+);
 
-INSERT INTO heartbeat (at) VALUES (0);
+INSERT INTO heartbeat (at, probes) VALUES (0, 0);

@@ -7,7 +7,7 @@ use anyhow::{Context, anyhow, bail};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::serve::Database;
+use super::database::Database;
 use crate::record::{File, Hints, LARGEST_FILE};
 use crate::rules::Variant;
 use crate::service::{Call, Error, ImportOptions, Report, Service};
@@ -44,7 +44,7 @@ pub async fn run(flags: Flags) -> anyhow::Result<()> {
         .iter()
         .try_for_each(|path| find_files(path, &mut files).with_context(|| path.display().to_string()))?;
     let service =
-        Service::open(&flags.database.database).await.with_context(|| flags.database.cannot_open())?;
+        Service::open(&flags.database.location).await.with_context(|| flags.database.cannot_open())?;
     let call = Call { player: flags.player.clone().into(), key: None, waits: false };
     service.player(&call.player).await.map_err(|_| anyhow!("there is no player {}", call.player))?;
     let hints = Hints { variant: flags.variant, encoding: flags.encoding, partial: flags.partial };

@@ -1,8 +1,10 @@
 //! The command line: flags and subcommands.
 
 mod bench;
+mod database;
 mod health;
 mod import;
+mod log;
 mod serve;
 
 use std::io::Write;
@@ -29,6 +31,10 @@ enum Command {
     Serve(serve::Flags),
     /// Import game records from files and folders
     Import(import::Flags),
+    /// Write a database, which may be in use, into one new file
+    Backup(database::BackupFlags),
+    /// Copy one database into another and verify it, as from SQLite to PostgreSQL
+    Copy(database::CopyFlags),
     /// Count the lines of legal moves of a given length, to check or time a move generator
     Perft {
         variant: Variant,
@@ -55,6 +61,8 @@ pub fn run() -> ExitCode {
         Command::Perft { variant, depth, fen } => perft(variant, depth, fen.as_deref()),
         Command::Engine { variant } => crate::ai::protocol::speak(variant).map_err(Into::into),
         Command::Import(flags) => import::run(flags),
+        Command::Backup(flags) => database::backup(flags),
+        Command::Copy(flags) => database::copy(flags),
         Command::Bench(flags) => bench::run(flags),
         Command::Openapi => print(&crate::http::openapi_text()),
         Command::Health(listen) => health::check(&listen.listen),

@@ -1,6 +1,5 @@
 //! `qiju serve`.
 
-use std::io::IsTerminal;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 
@@ -8,9 +7,10 @@ use anyhow::{Context, anyhow};
 use clap::Args;
 use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
 use ipnet::IpNet;
-use tracing_subscriber::EnvFilter;
 
-use crate::http::{self, Policy, Tokenless};
+use super::database::Database;
+use super::log::Log;
+use crate::http::{self, Listeners, Policy, Tokenless};
 use crate::rules::Variant;
 use crate::service::{Options, Service};
 
@@ -22,19 +22,6 @@ pub struct Listen {
     /// The address and port to serve on
     #[arg(long, env = "QIJU_LISTEN", default_value = "127.0.0.1:8080", value_name = "ADDRESS")]
     pub listen: String,
-}
-
-#[derive(Args)]
-pub struct Database {
-    /// The SQLite file, which is created if it is missing
-    #[arg(long, env = "QIJU_DATABASE", default_value = "qiju.db", value_name = "FILE")]
-    pub database: PathBuf,
-}
-
-impl Database {
-    pub fn cannot_open(&self) -> String {
-        format!("cannot open the database {}", self.database.display())
-    }
 }
 
 #[derive(Args)]
@@ -64,9 +51,11 @@ pub struct Flags {
     /// A UCI or UCCI engine for level 10 and analysis, such as xiangqi=/usr/local/bin/pikafish
     #[arg(long, env = "QIJU_ENGINE", value_delimiter = ',', value_name = "VARIANT=PATH", value_parser = engine)]
     engine: Vec<(Variant, PathBuf)>,
-    /// What to log; `qiju=debug` adds a line for each request
-    #[arg(long, env = "QIJU_LOG", default_value = "warn,qiju=info", value_name = "FILTER")]
-    log: String,
+    /// Serve Prometheus metrics at /metrics on this address, which should be a private one
+    #[arg(long, env = "QIJU_METRICS_LISTEN", value_name = "ADDRESS")]
+    metrics_listen: Option<String>,
+    #[command(flatten)]
+    log: Log,
 }
 
 fn network(text: &str) -> Result<IpNet, &'static str> {
@@ -114,12 +103,7 @@ impl Flags {
 
 #[tokio::main(flavor = "current_thread")]
 pub async fn run(flags: Flags) -> anyhow::Result<()> {
-    let filter = EnvFilter::try_new(&flags.log).map_err(|error| anyhow!("--log: {error}"))?;
-    tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_writer(std::io::stderr)
-        .with_ansi(std::io::stderr().is_terminal())
-        .init();
+    flags.log.start()?;
     let policy = flags.policy()?;
     // Every stream holds a file descriptor, and the usual soft limit is only 1,024.
     if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
@@ -132,15 +116,22 @@ pub async fn run(flags: Flags) -> anyhow::Result<()> {
         format!("cannot listen on {listen} (--listen takes another address, such as 127.0.0.1:8081)")
     })?;
     let address = listener.local_addr()?;
+    let bind_metrics = |listen: &str| {
+        bind(listen).with_context(|| format!("cannot listen on {listen} for --metrics-listen"))
+    };
+    let metrics = flags.metrics_listen.as_deref().map(bind_metrics).transpose()?;
     let service = Service::start(
-        &flags.database.database,
+        &flags.database.location,
         Options { engines: flags.engine.clone(), ..Options::default() },
     )
     .await;
     let service = service.with_context(|| flags.database.cannot_open())?;
 
-    let greeting = greeting(address, policy.tokenless);
-    let server = http::serve(listener, service.clone(), policy, stop_signal()?)?;
+    let mut greeting = greeting(address, policy.tokenless);
+    if let Some(metrics) = &metrics {
+        greeting += &format!("Metrics are at http://{}/metrics\n", metrics.local_addr()?);
+    }
+    let server = http::serve(Listeners { api: listener, metrics }, service.clone(), policy, stop_signal()?)?;
     super::print(&greeting)?;
     server.await?;
     service.shut_down().await;
@@ -181,12 +172,17 @@ fn greeting(address: SocketAddr, tokenless: Tokenless) -> String {
             r#"curl {url}/v1/games -H 'Accept: text/plain' -d '{{"mode": "ai", "moves": ["炮二平五"], "side": "red"}}'"#
         )
     };
-    format!("qiju is listening on http://{address}\nPlay in a browser at {url}/ and read about the API at {url}/docs\nTry: {first_call}\n")
+    format!(
+        "qiju is listening on http://{address}\nPlay in a browser at {url}/ and read about the API at {url}/docs\nTry: {first_call}\n"
+    )
 }
 
 #[cfg(unix)]
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
+    const SIGXFSZ: i32 = 25;
+    // Once SIGXFSZ has had a handler, a limit on file sizes fails a write instead of ending the process.
+    drop(signal(SignalKind::from_raw(SIGXFSZ))?);
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     Ok(async move {
         tokio::select! {

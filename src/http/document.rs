@@ -216,8 +216,9 @@ fn complete(method: &str, path: &str, operation: &mut Value) {
             ["/moves", "/offers", "/v1/saves", "/v1/imports", "{ply}"].iter().any(|end| path.ends_with(end))
         );
     }
-    for (status, name, ..) in ERRORS.into_iter().filter(|_| is_api) {
+    for (status, name, ..) in ERRORS {
         let applies = match status {
+            _ if !is_api => status == 503 && path == "/readyz",
             400 | 408 | 413 => !reads,
             401 => !is_public,
             403 => !reads || path.ends_with("/review"),

@@ -1,19 +1,24 @@
-//! What happens to every answer on its way out: errors get their body, and the request is logged.
+//! What happens to every answer on its way out: errors get their body, and the request is named, counted
+//! and logged.
 
 use std::time::Instant;
 
 use actix_web::body::{BoxBody, MessageBody};
 use actix_web::dev::{ResourceDef, ServiceRequest, ServiceResponse};
-use actix_web::http::header::{self, HeaderValue};
+use actix_web::http::header::{self, HeaderName, HeaderValue};
 use actix_web::http::{Method, StatusCode};
 use actix_web::middleware::Next;
 use actix_web::{HttpRequest, HttpResponse};
+use tracing::{Instrument, Level};
 
 use super::document::DOCUMENT;
 use super::request::Style;
 use super::views::ProblemView;
 use super::{Answer, Code, Particulars, Problem, Shared};
 use crate::rules::message;
+
+const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
+const LONGEST_REQUEST_ID: usize = 64;
 
 pub async fn finish(
     mut request: ServiceRequest,
@@ -24,7 +29,11 @@ pub async fn finish(
     if request.method() == Method::HEAD && !request.path().ends_with("/events") {
         request.head_mut().method = Method::GET;
     }
-    let (request, mut response) = next.call(request).await?.map_into_boxed_body().into_parts();
+    let id = request_id(request.request());
+    // At this level, so that whatever is logged within the request names it.
+    let span = tracing::error_span!("request", request_id = id);
+    let answer = next.call(request).instrument(span.clone()).await?;
+    let (request, mut response) = answer.map_into_boxed_body().into_parts();
     if response.status().as_u16() >= 400 {
         response = with_problem(&request, response);
     }
@@ -33,15 +42,29 @@ pub async fn finish(
     if !headers.contains_key(header::CACHE_CONTROL) {
         headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
     }
-    // The route and not the address, which can hold an invitation or a share key.
-    tracing::debug!(
-        method = %request.method(),
-        route = request.match_pattern().unwrap_or_default(),
-        status = response.status().as_u16(),
-        micros = began.elapsed().as_micros(),
-        "answered"
-    );
+    if let Ok(id) = id.try_into() {
+        headers.insert(REQUEST_ID, id);
+    }
+
+    let requests = &Shared::of(&request).requests;
+    if requests.is_some() || tracing::enabled!(Level::DEBUG) {
+        // The route and not the address, which can hold an invitation or a share key.
+        let (method, route) = (request.method(), request.match_pattern().unwrap_or_default());
+        let (status, time) = (response.status(), began.elapsed());
+        tracing::debug!(parent: &span, %method, route, status = status.as_u16(), micros = time.as_micros() as u64, "answered");
+        if let Some(requests) = requests {
+            requests.note(method, route, status, time);
+        }
+    }
     Ok(ServiceResponse::new(request, response))
+}
+
+/// The one that a proxy or the caller gave, if it is fit for a log, or else a new one.
+fn request_id(request: &HttpRequest) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.:".contains(&byte);
+    super::request::header(request, "x-request-id")
+        .filter(|id| (1..=LONGEST_REQUEST_ID).contains(&id.len()) && id.bytes().all(is_plain))
+        .map_or_else(|| format!("{:016x}", rand::random::<u64>()), str::to_owned)
 }
 
 fn with_problem(request: &HttpRequest, response: HttpResponse) -> HttpResponse {

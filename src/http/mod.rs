@@ -3,6 +3,7 @@
 mod document;
 mod finish;
 mod guards;
+mod metrics;
 mod problem;
 mod request;
 mod routes;
@@ -42,6 +43,8 @@ struct Shared {
     service: Arc<Service>,
     policy: Policy,
     rates: RateLimits,
+    /// Kept only if the metrics are served.
+    requests: Option<metrics::Requests>,
 }
 
 impl Shared {
@@ -50,15 +53,41 @@ impl Shared {
     }
 }
 
+pub struct Listeners {
+    pub api: TcpListener,
+    pub metrics: Option<TcpListener>,
+}
+
 /// Serves until `stop` resolves, then ends streams and lets other requests finish.
 pub fn serve(
-    listener: TcpListener,
+    listeners: Listeners,
     service: Arc<Service>,
     policy: Policy,
     stop: impl Future<Output = ()> + Send + 'static,
+) -> std::io::Result<impl Future<Output = std::io::Result<()>>> {
+    let (rates, requests) =
+        (RateLimits::new(policy.rate_limit), listeners.metrics.as_ref().map(|_| metrics::Requests::new()));
+    let shared = Arc::new(Shared { service, policy, rates, requests });
+    let metrics = listeners.metrics.map(|listener| metrics::serve(listener, shared.clone())).transpose()?;
+    let api = serve_api(listeners.api, shared, stop)?;
+    Ok(async {
+        let Some(metrics) = metrics else { return api.await };
+        let handle = metrics.handle();
+        let api = async {
+            let result = api.await;
+            handle.stop(false).await;
+            result
+        };
+        tokio::try_join!(api, metrics).map(drop)
+    })
+}
+
+fn serve_api(
+    listener: TcpListener,
+    shared: Arc<Shared>,
+    stop: impl Future<Output = ()> + Send + 'static,
 ) -> std::io::Result<Server> {
-    let shared =
-        Arc::new(Shared { service: service.clone(), rates: RateLimits::new(policy.rate_limit), policy });
+    let service = shared.service.clone();
     let app = move || {
         let docs =
             SwaggerUi::new("/docs/{file:.*}").config(Config::new(["../openapi.json"]).validator_url("none"));
@@ -100,6 +129,6 @@ fn cors(origins: &[String]) -> Cors {
         })
         .allow_any_method()
         .allow_any_header()
-        .expose_headers(["etag", "location", "retry-after", "content-disposition"])
+        .expose_headers(["etag", "location", "retry-after", "content-disposition", "x-request-id"])
         .max_age(PREFLIGHT_LIFETIME_SECONDS)
 }

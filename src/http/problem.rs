@@ -198,10 +198,13 @@ impl From<Error> for Problem {
                     "数据库暂时不可用。请稍后用同一个 Idempotency-Key 重试。"
                 ))
             }
-            Error::Damaged(part) => Code::DamagedData.because(message!(
-                "The stored `{part}` of this item is damaged. The operator can restore it from a backup.",
-                "这条记录的 `{part}` 已损坏，请管理员从备份恢复。"
-            )),
+            Error::Damaged(part) => {
+                tracing::error!(part, "a stored item is damaged");
+                Code::DamagedData.because(message!(
+                    "The stored `{part}` of this item is damaged. The operator can restore it from a backup.",
+                    "这条记录的 `{part}` 已损坏，请管理员从备份恢复。"
+                ))
+            }
             Error::Internal => Code::InternalError.because(message!(
                 "The server made an error, which its log describes.",
                 "服务器内部出错，详情见服务器日志。"

@@ -5,7 +5,8 @@ use actix_web::{HttpRequest, HttpResponse, web};
 use crate::picture::GLYPHS_JSON;
 
 /// The page loads nothing from elsewhere and runs no inline code, so injected markup could do nothing.
-const POLICY: &str = "default-src 'self'; base-uri 'none'; object-src 'none'; form-action 'self'; frame-ancestors 'none'";
+const POLICY: &str =
+    "default-src 'self'; base-uri 'none'; object-src 'none'; form-action 'self'; frame-ancestors 'none'";
 
 macro_rules! files {
     ($($name:literal),*) => {
@@ -26,7 +27,9 @@ pub fn configure(routes: &mut web::ServiceConfig) {
 
 async fn file(request: HttpRequest) -> HttpResponse {
     let wanted = request.match_info().get("name").unwrap_or("index.html");
-    let Some((name, content)) = FILES.iter().find(|(name, _)| *name == wanted) else { return HttpResponse::NotFound().finish() };
+    let Some((name, content)) = FILES.iter().find(|(name, _)| *name == wanted) else {
+        return HttpResponse::NotFound().finish();
+    };
     let kind = match name.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",

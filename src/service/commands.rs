@@ -6,7 +6,7 @@ use super::error::until_settled;
 use super::{Call, Error, Result, Seated, Service, SideChoice};
 use crate::game::{Command, Conflict, Edit, Game, GameId, Mode, OfferKind, PlayerId};
 use crate::rules::{MoveText, message};
-use crate::store::Write;
+use crate::store::{Mark, Write};
 
 /// A command as a caller gives it, before the game that it is for is known.
 #[derive(Clone, Debug)]
@@ -38,6 +38,7 @@ impl Service {
         order: &Order,
         first_seen: &OnceLock<Vec<MoveText>>,
     ) -> Result<Seated<Game>> {
+        self.make_up_for_outage().await?;
         let mut seated = self.game_at_version(&call.player, id, version).await?;
         // After a lost race the command may be decided again, but never for other moves than it was meant for.
         let moves = seated.game.position().texts();
@@ -48,10 +49,10 @@ impl Service {
 
         let now = self.now();
         let (game, seat) = (&mut seated.game, seated.seat.ok_or(Error::Internal)?);
-        let (read_version, awaited_computer) = (game.state.version, game.awaits_computer());
+        let (read, awaited_computer) = (Mark::of(game), game.awaits_computer());
         if game.expire(now) {
             // The timeout stands although the command comes too late. The next attempt finds the game over.
-            self.store.commit(Write::default().update_game(game, read_version)).await?;
+            self.store.commit(Write::default().update_game(game, read)).await?;
             return Err(Error::Overtaken);
         }
         if let Err(refusal) = game.apply(seat, &command, now) {
@@ -60,9 +61,8 @@ impl Service {
         if game.awaits_computer() && !awaited_computer {
             self.admit_reply(&call.player)?;
         }
-        let has_changed = game.state.version != read_version;
-        let write =
-            if has_changed { Write::default().update_game(game, read_version) } else { Write::default() };
+        let has_changed = game.state.version != read.version;
+        let write = if has_changed { Write::default().update_game(game, read) } else { Write::default() };
         self.commit_call(call, write, id.as_str()).await?;
         Ok(seated)
     }

@@ -12,7 +12,7 @@ use super::{Error, Result, Seated, Service};
 use crate::ai::{Assessment, Engine, Limits};
 use crate::game::{Command, Game, GameId, Millis, PlayerId, Seat, Settings};
 use crate::rules::{MoveText, message};
-use crate::store::{Access, Write};
+use crate::store::{Access, Mark, Write};
 
 /// A caller waits for the reply at most this much longer than the computer may think.
 const PATIENCE: Millis = Millis::seconds(20);
@@ -100,8 +100,9 @@ impl Service {
     }
 
     async fn play_reply(&self, asked: &Game, chosen: MoveText) -> Result<()> {
+        self.make_up_for_outage().await?;
         let Some(mut game) = self.still_asking(asked).await? else { return Ok(()) };
-        let (now, read_version) = (self.now(), game.state.version);
+        let (now, read) = (self.now(), Mark::of(&game));
         if !game.expire(now) {
             game.apply(
                 Seat::Side(game.progress().turn),
@@ -109,7 +110,7 @@ impl Service {
                 now,
             )?;
         }
-        Ok(self.store.commit(Write::default().update_game(&game, read_version)).await?)
+        Ok(self.store.commit(Write::default().update_game(&game, read)).await?)
     }
 
     async fn choose(&self, game: &Game) -> Result<MoveText> {

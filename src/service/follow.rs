@@ -1,12 +1,15 @@
 //! Following a game as it changes. A follower subscribes first and reads afterwards, so it misses nothing.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::hub::{Subscription, Topic};
 use super::tally::Counted;
 use super::{Error, Result, Seated, Service, Viewer};
 use crate::game::{Game, GameId};
 use crate::rules::message;
+
+const REST_AFTER_FAILURE: Duration = Duration::from_secs(1);
 
 pub struct Follower {
     service: Arc<Service>,
@@ -15,6 +18,8 @@ pub struct Follower {
     game_changed: Subscription,
     account_changed: Subscription,
     must_confirm_token: bool,
+    /// The last read failed, so a change may not have been seen.
+    is_behind: bool,
     _counted: Counted,
 }
 
@@ -43,6 +48,7 @@ impl Service {
             viewer,
             id,
             must_confirm_token: true,
+            is_behind: false,
             _counted: counted,
         })
     }
@@ -51,11 +57,14 @@ impl Service {
 impl Follower {
     /// The game as it is now. Fails once the viewer's token, key or game is gone.
     pub async fn read(&mut self) -> Result<Seated<Game>> {
+        self.is_behind = true;
         if let (Viewer::Player(caller), true) = (&self.viewer, self.must_confirm_token) {
             self.service.confirm(caller).await?;
         }
         self.must_confirm_token = false;
-        self.service.game(&self.viewer, &self.id).await
+        let seated = self.service.game(&self.viewer, &self.id).await?;
+        self.is_behind = false;
+        Ok(seated)
     }
 
     /// Waits until a new [`read`](Follower::read) may give something else. `false` means that the server is
@@ -64,6 +73,7 @@ impl Follower {
         tokio::select! {
             () = self.game_changed.woken() => {}
             () = self.account_changed.woken() => self.must_confirm_token = true,
+            () = tokio::time::sleep(REST_AFTER_FAILURE), if self.is_behind => {}
             () = self.service.stopping.cancelled() => return false,
         }
         true

@@ -105,14 +105,19 @@ impl Service {
 
     pub async fn delete_game(&self, player: &PlayerId, id: &GameId, version: Option<u64>) -> Result<()> {
         until_settled(|| async {
-            let state = self.game_at_version(player, id, version).await?.game.state;
+            let state = match self.game_at_version(player, id, version).await {
+                Err(Error::Damaged(_)) => {
+                    return Ok(self.store.commit(Write::default().leave_game(id, player)).await?);
+                }
+                read => read?.game.state,
+            };
             if state.is_online() && state.phase == Phase::Playing {
                 return Err(Error::from(Refusal::Forbidden(message!(
                     "An online game cannot be deleted while it is being played. Resign first.",
                     "进行中的联机对局不能删除，请先认输。"
                 ))));
             }
-            Ok(self.store.commit(Write::default().leave_game(&state, player)).await?)
+            Ok(self.store.commit(Write::default().require_unchanged(&state).leave_game(id, player)).await?)
         })
         .await
     }

@@ -36,6 +36,10 @@ impl Hub {
             sender.send_replace(());
         }
     }
+
+    pub fn publish_all(&self) {
+        lock(&self.topics).values().for_each(|sender| sender.send_replace(()));
+    }
 }
 
 impl Subscription {

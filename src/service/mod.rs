@@ -10,6 +10,7 @@ mod games;
 mod hub;
 mod imports;
 mod limits;
+mod metrics;
 mod online;
 mod origin;
 mod players;
@@ -20,9 +21,11 @@ mod saves;
 mod scheduler;
 mod study;
 mod tally;
+mod uptime;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
 pub use call::{Call, Caller, Viewer};
 pub use commands::Order;
@@ -48,9 +51,9 @@ use self::tally::Tally;
 use crate::game::Time;
 use crate::rules::Variant;
 pub use crate::store::{
-    Cursor, GameFilter, IdempotencyKey, KEY_LIFETIME, Page, PageRequest, Player, SaveFilter, Seated,
+    Cursor, GameFilter, IdempotencyKey, KEY_LIFETIME, Location, Page, PageRequest, Player, SaveFilter, Seated,
 };
-use crate::store::{Notice, OpenError, Store, StoreError, Write};
+use crate::store::{Notice, OpenError, Store, StoreError};
 
 /// Tells the time. Tests bring their own.
 pub type WallClock = Arc<dyn Fn() -> Time + Send + Sync>;
@@ -91,26 +94,31 @@ pub struct Service {
     streams: Tally,
     searches: Tally,
     imports: Tally,
+    /// When the last heartbeat that was stored was sent.
+    last_beat: Mutex<Instant>,
     stopping: CancellationToken,
 }
 
 impl Service {
     /// Opens the database, gives running clocks back the time that no server ran, and starts the scheduler.
-    pub async fn start(database: &Path, options: Options) -> std::result::Result<Arc<Service>, StartError> {
+    pub async fn start(
+        database: &Location,
+        options: Options,
+    ) -> std::result::Result<Arc<Service>, StartError> {
         let (duties, queue) = mpsc::unbounded_channel();
         let service = Arc::new(Service::new(database, options, duties.clone()).await?);
-        service.store.commit(Write::default().refund_downtime(service.now())).await?;
+        service.make_up_for_downtime().await?;
         tokio::spawn(scheduler::run(service.clone(), duties, queue));
         Ok(service)
     }
 
     /// For a command that works on the database beside any server, and leaves clocks and replies to that.
-    pub async fn open(database: &Path) -> std::result::Result<Service, StartError> {
+    pub async fn open(database: &Location) -> std::result::Result<Service, StartError> {
         Service::new(database, Options::default(), mpsc::unbounded_channel().0).await
     }
 
     async fn new(
-        database: &Path,
+        database: &Location,
         options: Options,
         duties: mpsc::UnboundedSender<Duty>,
     ) -> std::result::Result<Service, StartError> {
@@ -126,6 +134,7 @@ impl Service {
             streams: Tally::default(),
             searches: Tally::default(),
             imports: Tally::default(),
+            last_beat: Mutex::new(Instant::now()),
             stopping: CancellationToken::new(),
         })
     }
@@ -146,8 +155,8 @@ impl Service {
     /// Ends what [`start`](Service::start) began.
     pub async fn shut_down(&self) {
         self.stop();
-        if let Err(error) = self.store.commit(Write::default().heartbeat(self.now())).await {
-            tracing::warn!(%error, "the last heartbeat was not stored");
+        if let Err(error) = self.beat().await {
+            tracing::warn!(?error, "the last heartbeat was not stored");
         }
         self.close().await;
     }
@@ -163,6 +172,7 @@ fn announcer(hub: Arc<Hub>, duties: mpsc::UnboundedSender<Duty>, clock: WallCloc
         match notice {
             Notice::Game { id, .. } => hub.publish(&Topic::Game(id)),
             Notice::Player(id) => hub.publish(&Topic::Player(id)),
+            Notice::Missed => hub.publish_all(),
             Notice::Review(_) => {}
         }
     }

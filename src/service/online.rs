@@ -4,7 +4,7 @@ use super::error::until_settled;
 use super::{Call, Error, Result, Seated, Service};
 use crate::game::{Conflict, Game, GameId, InviteCode, Phase, PlayerId, Refusal, Seat, ShareKey, Snapshot};
 use crate::rules::{Ending, Side, message};
-use crate::store::{Access, Write};
+use crate::store::{Access, Mark, Write};
 
 pub struct Invitation {
     pub game: Game,
@@ -52,7 +52,7 @@ impl Service {
     }
 
     async fn join(&self, call: &Call, Invitation { mut game, side, .. }: Invitation) -> Result<Seated<Game>> {
-        let (id, read_version) = (game.state.id.clone(), game.state.version);
+        let (id, read) = (game.state.id.clone(), Mark::of(&game));
         if game.state.phase != Phase::Waiting {
             // Another request of the same player may have taken the seat since this one looked.
             if self.store.game(&id, Access::Player(&call.player)).await?.is_some() {
@@ -62,7 +62,7 @@ impl Service {
             return Err(Conflict::SeatTaken.because(message).into());
         }
         game.begin(self.now());
-        let write = self.adding_for(&call.player, 1).update_game(&game, read_version);
+        let write = self.adding_for(&call.player, 1).update_game(&game, read);
         self.commit_call(call, write.seat(&game.state, &call.player, Seat::Side(side)), id.as_str()).await?;
         self.own_game(&call.player, &id).await
     }
@@ -89,12 +89,12 @@ impl Service {
             self.commit_call(call, Write::default(), id.as_str()).await?;
             return Ok(own);
         }
-        let (title, read_version) = (old.state.title.clone(), old.state.version);
+        let (title, read) = (old.state.title.clone(), Mark::of(&old));
         self.open_game(call, snapshot, title, |write, rematch| {
             // The seat is kept for the old opponent, so there is no code that could give it to another.
             rematch.invite = None;
             old.name_rematch(rematch.id.clone(), self.now());
-            write.update_game(&old, read_version)
+            write.update_game(&old, read)
         })
         .await
     }

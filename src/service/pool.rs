@@ -5,6 +5,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::registry::Registry;
 use tokio::sync::oneshot;
 
 use super::{Error, Result, lock};
@@ -41,6 +44,7 @@ struct Shared {
 pub struct Pool {
     shared: Arc<Shared>,
     longest_queue: usize,
+    jobs: Family<[(&'static str, &'static str); 1], Counter>,
 }
 
 struct CancelOnDrop(Arc<AtomicBool>);
@@ -59,7 +63,11 @@ impl Pool {
             let shared = shared.clone();
             std::thread::spawn(move || shared.work());
         }
-        Pool { shared, longest_queue }
+        Pool { shared, longest_queue, jobs: Family::default() }
+    }
+
+    pub fn register_metrics(&self, registry: &mut Registry) {
+        registry.register("pool_jobs", "Searches and other heavy work begun", self.jobs.clone());
     }
 
     pub fn require_room(&self, priority: Priority) -> Result<()> {
@@ -77,6 +85,7 @@ impl Pool {
         if priority != Priority::Reply {
             self.require_room(priority)?;
         }
+        self.jobs.get_or_create(&[("priority", ["reply", "brief", "study"][priority as usize])]).inc();
         let cancel = CancelOnDrop(Arc::default());
         let (answer, answered) = oneshot::channel();
         let work = Box::new(move |cancelled: &AtomicBool| drop(answer.send(work(cancelled))));

@@ -11,7 +11,7 @@ use super::{Cursor, Error, GameFilter, PageRequest, Result, Seated, Service, Vie
 use crate::game::{Game, GameId, PlayerId, Refusal, Snapshot, Time};
 use crate::record::{Format, Notes, Record, Tags, tags};
 use crate::rules::{Handicap, Notation, Side, message};
-use crate::store::{Access, Write};
+use crate::store::Write;
 
 const EXPORTED_AT_ONCE: u16 = 50;
 
@@ -136,10 +136,14 @@ impl Service {
                     .map(|seated| &seated.game)
                     .filter(|game| format.holds(game.tail.position().variant()))
                 {
-                    if let Some(seated) =
-                        service.store.game(&summary.state.id, Access::Player(player)).await?
-                    {
-                        records.push(service.annotated(&seated).await?.into_record());
+                    let id = &summary.state.id;
+                    match async { service.annotated(&service.own_game(player, id).await?).await }.await {
+                        Ok(annotated) => records.push(annotated.into_record()),
+                        Err(Error::NotFound(_)) => {}
+                        Err(Error::Damaged(part)) => {
+                            tracing::error!(%id, part, "damaged, and left out of an export")
+                        }
+                        Err(error) => return Err(error),
                     }
                 }
                 let write = move |_: &AtomicBool| {

@@ -6,7 +6,7 @@ use super::pool::Priority;
 use super::study::require_no_rival;
 use super::{Call, Error, Result, Service, Viewer};
 use crate::ai::review::{self, Finding};
-use crate::game::{Game, GameId};
+use crate::game::{Game, GameId, Time};
 use crate::rules::{Position, message};
 use crate::store::{Access, StoredReview, Write};
 
@@ -84,14 +84,22 @@ impl Service {
                 findings: findings_text(&review)?,
                 player: call.player.clone(),
             };
-            self.commit_call(call, Write::default().start_review(id, &stored, review.is_done()), id.as_str())
-                .await?;
+            self.commit_call(
+                call,
+                Write::default().start_review(id, &stored, self.lease(&review)),
+                id.as_str(),
+            )
+            .await?;
             Ok(review)
         };
         self.once(call, request, async |_| {
             self.stored_review(&self.own_game(&call.player, id).await?.game).await?.ok_or_else(no_review)
         })
         .await
+    }
+
+    fn lease(&self, review: &Review) -> Option<Time> {
+        (!review.is_done()).then(|| self.now())
     }
 
     async fn stored_review(&self, game: &Game) -> Result<Option<Review>> {
@@ -120,7 +128,7 @@ impl Service {
                     id,
                     review.version,
                     findings_text(&review)?,
-                    review.is_done(),
+                    self.lease(&review),
                 ))
                 .await?;
         }

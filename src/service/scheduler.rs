@@ -2,6 +2,9 @@
 //!
 //! A commit's notice starts a duty at once. A regular sweep of the store finds whatever no notice announced:
 //! after a restart, after a failure, or when a deadline draws near.
+//!
+//! A server renews a lease on each search that it works on, and a sweep takes over those whose lease has lapsed.
+//! Leases only save work: if two servers do one duty, the game's version lets just one of them commit.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -14,12 +17,15 @@ use tokio::time::{MissedTickBehavior, interval, sleep};
 use super::error::until_settled;
 use super::{Error, Result, Service};
 use crate::game::{GameId, Millis, Time};
-use crate::store::{Access, Notice, Write};
+use crate::store::{Access, Mark, Notice, Write};
 
 const SWEEP_INTERVAL: Duration = Duration::from_millis(500);
 
 /// A deadline gets a timer of its own once it is this near.
 const LOOKAHEAD: Millis = Millis::seconds(2);
+
+const LEASE: Millis = Millis::seconds(2);
+const RENEWAL_INTERVAL: Duration = Duration::from_millis(700);
 
 const KEY_PURGE_INTERVAL: Duration = Duration::from_secs(60);
 
@@ -42,7 +48,7 @@ impl Duty {
                 deadline.filter(|&at| at <= now + LOOKAHEAD).map(|at| Duty::Expire(id.clone(), at)),
             ],
             Notice::Review(id) => [Some(Duty::Review(id.clone())), None],
-            Notice::Player(_) => [None, None],
+            Notice::Player(_) | Notice::Missed => [None, None],
         };
         duties.into_iter().flatten()
     }
@@ -53,21 +59,28 @@ pub async fn run(
     duties: mpsc::UnboundedSender<Duty>,
     queue: mpsc::UnboundedReceiver<Duty>,
 ) {
-    let sweep = every(SWEEP_INTERVAL, || service.sweep(&duties));
-    let beat = every(SWEEP_INTERVAL, || service.upkeep(Write::default().heartbeat(service.now())));
+    let sweep = async {
+        // What was under way before a restart need not wait for its lease to lapse.
+        _ = service.sweep(&duties, Time(i64::MAX)).await;
+        every(SWEEP_INTERVAL, || service.sweep(&duties, service.now() - LEASE)).await;
+    };
+    let beat = every(SWEEP_INTERVAL, || service.beat());
     let purge = every(KEY_PURGE_INTERVAL, || service.upkeep(Write::default().forget_old_keys(service.now())));
-    let work = async { tokio::join!(dispatch(&service, queue), sweep, beat, purge) };
+    let work = async { tokio::join!(dispatch(&service, queue), sweep, beat, purge, service.store.listen()) };
     service.stopping.run_until_cancelled(work).await;
 }
 
 async fn every<F: Future<Output = Result<()>>>(period: Duration, chore: impl Fn() -> F) {
     let mut ticks = interval(period);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    let mut is_failing = false;
     loop {
         ticks.tick().await;
-        if let Err(error) = chore().await {
-            tracing::warn!(?error, "upkeep failed and will be tried again");
+        let result = chore().await;
+        if let (Err(error), false) = (&result, is_failing) {
+            tracing::warn!(?error, "upkeep failed, and is tried again until it works");
         }
+        is_failing = result.is_err();
     }
 }
 
@@ -96,10 +109,10 @@ async fn dispatch(service: &Arc<Service>, mut queue: mpsc::UnboundedReceiver<Dut
 }
 
 impl Service {
-    async fn sweep(&self, duties: &mpsc::UnboundedSender<Duty>) -> Result<()> {
+    async fn sweep(&self, duties: &mpsc::UnboundedSender<Duty>, lapsed: Time) -> Result<()> {
         let deadlines = self.store.deadlines_before(self.now() + LOOKAHEAD).await?;
-        let replies = self.store.games_awaiting_computer().await?.into_iter().map(Duty::Reply);
-        let reviews = self.store.running_reviews().await?.into_iter().map(Duty::Review);
+        let replies = self.store.neglected_replies(lapsed).await?.into_iter().map(Duty::Reply);
+        let reviews = self.store.neglected_reviews(lapsed).await?.into_iter().map(Duty::Review);
         deadlines
             .into_iter()
             .map(|(id, at)| Duty::Expire(id, at))
@@ -115,8 +128,10 @@ impl Service {
 
     async fn perform(self: Arc<Service>, duty: Duty) {
         let result = match &duty {
-            Duty::Reply(id) => self.reply(id).await,
-            Duty::Review(id) => self.work_on_review(id).await,
+            Duty::Reply(id) => self.leased(self.reply(id), |now| Write::default().renew_reply(id, now)).await,
+            Duty::Review(id) => {
+                self.leased(self.work_on_review(id), |now| Write::default().renew_review(id, now)).await
+            }
             Duty::Expire(id, at) => {
                 // No longer than a sweep, so that a system clock that jumps is followed.
                 sleep(SWEEP_INTERVAL.min((at.since(self.now()) + Millis(1)).into())).await;
@@ -130,13 +145,31 @@ impl Service {
         }
     }
 
+    async fn leased(
+        &self,
+        work: impl Future<Output = Result<()>>,
+        renew: impl Fn(Time) -> Write,
+    ) -> Result<()> {
+        let renewals = async {
+            loop {
+                sleep(RENEWAL_INTERVAL).await;
+                _ = self.upkeep(renew(self.now())).await;
+            }
+        };
+        tokio::select! {
+            result = work => result,
+            never = renewals => never,
+        }
+    }
+
     async fn expire(&self, id: &GameId, deadline: Time) -> Result<()> {
+        self.make_up_for_outage().await?;
         if self.now() >= deadline
             && let Some(mut game) = self.store.game(id, Access::Server).await?.map(|seated| seated.game)
         {
-            let read_version = game.state.version;
+            let read = Mark::of(&game);
             if game.expire(self.now()) {
-                self.store.commit(Write::default().update_game(&game, read_version)).await?;
+                self.store.commit(Write::default().update_game(&game, read)).await?;
             }
         }
         Ok(())

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::StoreError;
-use super::sql::{Row, Statement, json, statement, word};
+use super::row::Row;
+use super::sql::{Statement, json, statement, word};
 use crate::game::{
-    Clock, Game, GameId, Header, Line, Millis, Offer, Phase, PlayerId, Seat, Settings, State, Stopwatch,
-    Summary,
+    Clock, Game, GameId, Header, Line, Millis, Mode, Offer, Phase, PlayerId, Seat, Settings, State, Status,
+    Stopwatch, Summary,
 };
 use crate::rules::{BySide, MoveText, Side};
 
@@ -20,6 +21,20 @@ pub struct Seated<G> {
     pub seat: Option<Seat>,
     /// The names of the people at the board.
     pub names: BySide<Option<String>>,
+}
+
+/// What has to be known of a game as it was read, in order to write it back.
+#[derive(Clone, Copy, Debug)]
+pub struct Mark {
+    pub version: u64,
+    pub(super) mode: Mode,
+    pub(super) status: Status,
+}
+
+impl Mark {
+    pub fn of(Game { state, .. }: &Game) -> Mark {
+        Mark { version: state.version, mode: state.settings.seating.mode(), status: state.status() }
+    }
 }
 
 /// The parts of a game that no query looks into.
@@ -45,7 +60,7 @@ struct Details {
 
 /// A query for rows that [`seated`] can read: `$columns` of a game `g` that has a seat `s`.
 macro_rules! select_seated {
-    ($columns:literal, $rest:literal) => {
+    ($columns:literal, $($rest:literal),+) => {
         concat!(
             "SELECT g.id, g.version, g.variant, g.title, g.invite, g.created_at, g.updated_at, g.turn_since,
                     g.details, g.start_fen, s.player, s.side, p.name,
@@ -53,7 +68,7 @@ macro_rules! select_seated {
                      WHERE s.side IS NOT NULL AND o.game = s.game AND o.player <> s.player) AS other_name, ",
             $columns,
             " FROM seats s JOIN games g ON g.id = s.game JOIN players p ON p.id = s.player ",
-            $rest
+            $($rest),+
         )
     };
 }
@@ -131,7 +146,7 @@ fn state(row: &Row) -> Result<State, StoreError> {
 pub fn insert(game: &Game) -> Statement {
     let mut insert = with_changing_columns(
         "INSERT INTO games (id, version, title, updated_at, turn_since, details, mode, status, ply, turn,
-                            previous_fen, last_entry, deadline, computer_since, log,
+                            previous_fen, last_entry, deadline, reply_lease, log,
                             variant, invite, created_at, start_fen, names)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)
          ON CONFLICT (id) DO NOTHING",
@@ -157,7 +172,7 @@ pub fn update(game: &Game, read_version: u64) -> Statement {
     let mut update = with_changing_columns(
         "UPDATE games SET version = $2, title = $3, updated_at = $4, turn_since = $5, details = $6, mode = $7,
                           status = $8, ply = $9, turn = $10, previous_fen = $11, last_entry = $12,
-                          deadline = $13, computer_since = $14, log = $15
+                          deadline = $13, reply_lease = $14, log = $15
          WHERE id = $1 AND version = $16",
         game,
     );

@@ -2,7 +2,7 @@
 
 use super::game_row::{self, select_seated};
 use super::sql::{containing, statement, word};
-use super::{Clash, Notice, Page, PageRequest, Seated, Store, StoreError, Write};
+use super::{Clash, Mark, Notice, Page, PageRequest, Seated, Store, StoreError, Write};
 use crate::game::{Game, GameId, InviteCode, Mode, PlayerId, Seat, ShareKey, State, Status, Summary};
 use crate::rules::Variant;
 
@@ -23,6 +23,48 @@ pub struct GameFilter {
     pub your_turn: Option<bool>,
     /// Part of the title or of a player's name.
     pub text: Option<String>,
+}
+
+/// A page of a player's games, walked through the index that `$indexed` picks.
+macro_rules! list_games {
+    ($indexed:literal) => {
+        select_seated!(
+            "g.ply, g.previous_fen, g.last_entry",
+            "WHERE s.player = $1 AND s.hidden = 0 AND (s.created_at, s.game) < ($2, $3) ",
+            $indexed,
+            r" AND ($4 IS NULL OR s.variant = $4)
+               AND ($5 IS NULL OR s.mode = $5)
+               AND ($6 IS NULL OR s.status = $6)
+               AND ($7 IS NULL OR ($7 = 1) =
+                    (g.status = 'playing' AND g.reply_lease IS NULL AND COALESCE(s.side, g.turn) = g.turn))
+               AND ($8 IS NULL OR LOWER(g.title) LIKE LOWER($8) ESCAPE '\'
+                    OR LOWER(g.names) LIKE LOWER($8) ESCAPE '\' OR g.names IS NULL AND EXISTS (
+                    SELECT 1 FROM seats o JOIN players q ON q.id = o.player
+                    WHERE o.game = g.id AND LOWER(q.name) LIKE LOWER($8) ESCAPE '\'))
+             ORDER BY s.created_at DESC, s.game DESC LIMIT $9"
+        )
+    };
+}
+
+impl GameFilter {
+    fn status(&self) -> Option<Status> {
+        self.status.or((self.your_turn == Some(true)).then_some(Status::Playing))
+    }
+
+    /// Most of a large collection is imported records, so the index to walk is one that leaves them out.
+    fn query(&self) -> &'static str {
+        match (self.status(), self.mode, self.variant) {
+            (Some(Status::Waiting | Status::Playing | Status::Paused | Status::Finished), ..)
+            | (Some(_), None, None) => {
+                list_games!("AND s.status = $6")
+            }
+            (_, Some(Mode::Hotseat | Mode::Ai | Mode::Online), _) | (_, Some(_), None) => {
+                list_games!("AND s.mode = $5")
+            }
+            (.., Some(_)) => list_games!("AND s.variant = $4"),
+            (None, None, None) => list_games!(""),
+        }
+    }
 }
 
 impl Store {
@@ -60,31 +102,18 @@ impl Store {
         page: &PageRequest,
     ) -> Result<Page<Seated<Summary>>, StoreError> {
         let query = statement!(
-            select_seated!(
-                "g.ply, g.previous_fen, g.last_entry",
-                r"WHERE s.player = $1 AND s.hidden = 0 AND (s.created_at, s.game) < ($2, $3)
-                    AND ($4 IS NULL OR g.variant = $4)
-                    AND ($5 IS NULL OR g.mode = $5)
-                    AND ($6 IS NULL OR g.status = $6)
-                    AND ($7 IS NULL OR ($7 = 1) =
-                         (g.status = 'playing' AND g.computer_since IS NULL AND COALESCE(s.side, g.turn) = g.turn))
-                    AND ($8 IS NULL OR LOWER(g.title) LIKE LOWER($8) ESCAPE '\'
-                         OR LOWER(g.names) LIKE LOWER($8) ESCAPE '\' OR g.names IS NULL AND EXISTS (
-                         SELECT 1 FROM seats o JOIN players q ON q.id = o.player
-                         WHERE o.game = g.id AND LOWER(q.name) LIKE LOWER($8) ESCAPE '\'))
-                  ORDER BY s.created_at DESC, s.game DESC LIMIT $9"
-            ),
+            filter.query(),
             player.as_str(),
             page.after.created_at,
             page.after.id.as_str(),
             filter.variant.map(word),
             filter.mode.map(word),
-            filter.status.map(word),
+            filter.status().map(word),
             filter.your_turn.map(i64::from),
             filter.text.as_deref().map(containing),
             page.rows_to_fetch(),
         );
-        page.page(&self.all(query).await?, game_row::summary)
+        page.page(&self.lists.read(query).await?, game_row::summary)
     }
 
     pub async fn share_key(&self, id: &GameId, player: &PlayerId) -> Result<Option<ShareKey>, StoreError> {
@@ -100,10 +129,16 @@ impl Write {
         self.require(game_row::insert(game), Clash::Changed).announce(notice(game))
     }
 
-    /// Clashes unless the stored game still has `read_version`.
+    /// Clashes unless the stored game is still the one that was `read`.
     #[must_use]
-    pub fn update_game(self, game: &Game, read_version: u64) -> Write {
-        let write = self.require(game_row::update(game, read_version), Clash::Changed).announce(notice(game));
+    pub fn update_game(self, game: &Game, read: Mark) -> Write {
+        let mut write =
+            self.require(game_row::update(game, read.version), Clash::Changed).announce(notice(game));
+        let Mark { mode, status, .. } = Mark::of(game);
+        if (mode, status) != (read.mode, read.status) {
+            let sql = "UPDATE seats SET mode = $2, status = $3 WHERE game = $1";
+            write = write.run(statement!(sql, game.state.id.as_str(), word(mode), word(status)));
+        }
         if game.state.undone.is_empty() {
             write
         } else {
@@ -117,22 +152,21 @@ impl Write {
             Seat::Owner => None,
             Seat::Side(side) => Some(side as i64),
         };
-        let sql = "INSERT INTO seats (game, player, side, created_at) VALUES ($1, $2, $3, $4)";
-        self.run(statement!(sql, game.id.as_str(), player.as_str(), side, game.created_at))
+        let sql = "INSERT INTO seats (game, player, side, created_at, variant, mode, status)
+                   SELECT id, $2, $3, created_at, variant, mode, status FROM games WHERE id = $1";
+        self.run(statement!(sql, game.id.as_str(), player.as_str(), side))
     }
 
-    /// Hides a game from a player, and deletes it once nobody sees it. Clashes if the game has changed.
+    /// Hides a game from a player, and deletes it once nobody sees it.
     #[must_use]
-    pub fn leave_game(self, game: &State, player: &PlayerId) -> Write {
-        let id = game.id.as_str();
+    pub fn leave_game(self, id: &GameId, player: &PlayerId) -> Write {
         let hide =
             "UPDATE seats SET hidden = 1, share_key = NULL WHERE game = $1 AND player = $2 AND hidden = 0";
         let delete = "DELETE FROM games WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM seats WHERE game = $1 AND hidden = 0)";
-        self.require_unchanged(game)
-            .require(statement!(hide, id, player.as_str()), Clash::Changed)
-            .run(statement!(delete, id))
+        self.require(statement!(hide, id.as_str(), player.as_str()), Clash::Changed)
+            .run(statement!(delete, id.as_str()))
             .free_room(player, 1)
-            .announce(access_changed(&game.id))
+            .announce(Notice::look_at(id))
     }
 
     /// A seat that already has a key keeps it.
@@ -146,7 +180,7 @@ impl Write {
     pub fn unshare(self, id: &GameId, player: &PlayerId) -> Write {
         let sql = "UPDATE seats SET share_key = NULL WHERE game = $1 AND player = $2 AND hidden = 0";
         self.require(statement!(sql, id.as_str(), player.as_str()), Clash::Changed)
-            .announce(access_changed(id))
+            .announce(Notice::look_at(id))
     }
 }
 
@@ -156,8 +190,4 @@ fn notice(game: &Game) -> Notice {
         deadline: game.deadline(),
         awaits_computer: game.awaits_computer(),
     }
-}
-
-fn access_changed(id: &GameId) -> Notice {
-    Notice::Game { id: id.clone(), deadline: None, awaits_computer: false }
 }

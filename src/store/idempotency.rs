@@ -1,6 +1,7 @@
 //! Idempotency keys. Each is written in the transaction of the change that it guards.
 
-use super::sql::{Row, statement};
+use super::row::Row;
+use super::sql::statement;
 use super::{Clash, Store, StoreError, Write};
 use crate::game::{Millis, PlayerId, Time};
 

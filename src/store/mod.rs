@@ -1,38 +1,52 @@
-//! All SQL. Reads go to a pool. A change is a [`Write`], which has reached the disk when `commit` returns.
+//! All SQL, in one text for SQLite and PostgreSQL. A change is a [`Write`], which has reached the disk when
+//! `commit` returns.
+//!
+//! Each connection belongs to a task of its own, which callers reach through a queue. So a caller that hangs up
+//! can never leave a connection halfway through a statement.
 
+mod copy;
+mod database;
 mod game_row;
 mod games;
 mod idempotency;
+mod link;
 mod notes;
-mod open;
 mod page;
 mod players;
+mod postgres;
+mod queue;
+mod reader;
 mod reviews;
+mod row;
 mod saves;
 mod schedule;
 mod sql;
+mod sqlite;
 mod write;
 mod writer;
 
-use std::path::Path;
+use std::sync::Arc;
 
-pub use game_row::Seated;
+pub use copy::{CopyError, Counts, backup, copy};
+pub use database::{Location, OpenError};
+pub use game_row::{Mark, Seated};
 pub use games::{Access, GameFilter};
 pub use idempotency::{IdempotencyKey, KEY_LIFETIME};
-pub use open::OpenError;
 pub use page::{Cursor, Page, PageRequest};
 pub use players::{Player, TokenHash};
+use prometheus_client::registry::Registry;
 pub use reviews::StoredReview;
 pub use saves::SaveFilter;
-use tokio::sync::{mpsc, oneshot};
 pub use write::{Clash, Notice, Write};
 
-use self::open::Pools;
-use self::sql::{Row, Statement};
-use self::writer::Job;
+use self::database::Database;
+use self::reader::Readers;
+use self::row::Row;
+use self::sql::Statement;
+use self::writer::Writer;
 
-/// So many writes wait only if the disk has stalled, and then a quick refusal is the better answer.
-const LONGEST_QUEUE: usize = 8_192;
+/// Connections for lists, which can be slow and so are kept apart from the lookups that moves need.
+const LIST_READERS: usize = 2;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum StoreError {
@@ -48,6 +62,10 @@ impl StoreError {
     fn damaged(column: &str) -> StoreError {
         StoreError::Damaged(column.to_owned())
     }
+
+    fn unavailable(reason: &str) -> StoreError {
+        StoreError::Unavailable(reason.to_owned())
+    }
 }
 
 impl From<sqlx::Error> for StoreError {
@@ -56,41 +74,68 @@ impl From<sqlx::Error> for StoreError {
     }
 }
 
+type Announce = Arc<dyn Fn(Notice) + Send + Sync>;
+
 pub struct Store {
-    pools: Pools,
-    queue: mpsc::Sender<Job>,
+    database: Database,
+    announce: Announce,
+    writer: Writer,
+    lookups: Readers,
+    lists: Readers,
 }
 
 impl Store {
     /// `announce` is called with the notices of each write, once it is committed.
     pub async fn open(
-        path: &Path,
+        location: &Location,
         announce: impl Fn(Notice) + Send + Sync + 'static,
     ) -> Result<Store, OpenError> {
-        let pools = open::open(path).await?;
-        let (queue, jobs) = mpsc::channel(LONGEST_QUEUE);
-        tokio::spawn(writer::run(pools.writer.clone(), jobs, announce));
-        Ok(Store { pools, queue })
+        let (database, announce): (_, Announce) = (Database::open(location).await?, Arc::new(announce));
+        let (lookup_readers, together) = database.lookup_plan();
+        Ok(Store {
+            writer: Writer::start(&database, announce.clone()),
+            lookups: Readers::start(&database, lookup_readers, together),
+            lists: Readers::start(&database, LIST_READERS, 1),
+            database,
+            announce,
+        })
     }
 
     pub async fn commit(&self, write: Write) -> Result<(), StoreError> {
-        if write.statements.is_empty() {
-            return Ok(());
+        if write.statements.is_empty() { Ok(()) } else { self.writer.commit(write).await }
+    }
+
+    /// Announces what other servers commit, and counts as one of them, until it is dropped.
+    pub async fn listen(&self) {
+        if let Database::Postgres(cluster) = &self.database {
+            cluster.listen(&*self.announce).await;
         }
-        let unavailable = |reason: &str| StoreError::Unavailable(reason.to_owned());
-        let (answer, answered) = oneshot::channel();
-        self.queue.try_send(Job { write, answer }).map_err(|_| unavailable("too many writes are waiting"))?;
-        answered.await.map_err(|_| unavailable("the writer has stopped"))?
     }
 
-    /// The writer closes last, which folds the log back into the database file.
+    /// Whether no server [listens](Store::listen) to this database.
+    pub async fn is_deserted(&self) -> Result<bool, StoreError> {
+        match self.database {
+            Database::Sqlite(_) => Ok(true),
+            Database::Postgres(_) => {
+                Ok(self.one(postgres::is_deserted(), |row| row.get("deserted")).await? == Some(true))
+            }
+        }
+    }
+
+    pub fn register_metrics(&self, registry: &mut Registry) {
+        self.writer.register_metrics(registry);
+    }
+
+    /// The writer closes last, which folds SQLite's log back into the database file.
     pub async fn close(&self) {
-        self.pools.readers.close().await;
-        self.pools.writer.close().await;
+        self.lookups.close().await;
+        self.lists.close().await;
+        self.writer.close().await;
     }
 
+    /// For a query that an index keeps short.
     async fn all(&self, statement: Statement) -> Result<Vec<Row>, StoreError> {
-        Ok(statement.query().fetch_all(&self.pools.readers).await?.into_iter().map(Row).collect())
+        self.lookups.read(statement).await
     }
 
     async fn one<T>(
@@ -98,6 +143,6 @@ impl Store {
         statement: Statement,
         read: impl FnOnce(&Row) -> Result<T, StoreError>,
     ) -> Result<Option<T>, StoreError> {
-        statement.query().fetch_optional(&self.pools.readers).await?.map(|row| read(&Row(row))).transpose()
+        self.all(statement).await?.first().map(read).transpose()
     }
 }

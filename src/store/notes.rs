@@ -1,6 +1,7 @@
 //! Comments and variations. Each player of a game has comments of their own.
 
-use super::sql::{Row, json, statement};
+use super::row::Row;
+use super::sql::{json, statement};
 use super::{Clash, Store, StoreError, Write};
 use crate::game::{GameId, PlayerId, State};
 use crate::record::Notes;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::StoreError;
-use super::sql::Row;
+use super::row::Row;
 use crate::game::Time;
 
 /// The place after the item that was created at `created_at` and has this `id`.

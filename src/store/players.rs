@@ -1,6 +1,7 @@
 //! Players, their tokens' hashes, and how much each has stored.
 
-use super::sql::{Row, statement};
+use super::row::Row;
+use super::sql::statement;
 use super::{Clash, Notice, Store, StoreError, Write};
 use crate::game::{PlayerId, Time};
 

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::sql::{Row, containing, json, statement, word};
+use super::row::Row;
+use super::sql::{containing, json, statement, word};
 use super::{Clash, Page, PageRequest, Store, StoreError, Write, game_row};
 use crate::game::{GameId, Millis, PlayerId, Save, SaveId, Settings, Snapshot};
 use crate::record::{Notes, Tags};
@@ -65,7 +66,7 @@ impl Store {
             filter.text.as_deref().map(containing),
             page.rows_to_fetch(),
         );
-        page.page(&self.all(query).await?, read)
+        page.page(&self.lists.read(query).await?, read)
     }
 }
 

@@ -1,8 +1,9 @@
 //! What the scheduler has to do, found from columns, so that a restart forgets none of it.
 
-use super::sql::{Row, statement};
+use super::row::Row;
+use super::sql::{Statement, statement};
 use super::{Store, StoreError, Write};
-use crate::game::{GameId, Time};
+use crate::game::{GameId, Millis, Time};
 
 /// The rest is found by the next look, which keeps a long backlog out of memory.
 const MOST_AT_ONCE: i64 = 1_000;
@@ -15,25 +16,39 @@ impl Store {
         Ok(self.all(statement!(sql, time, MOST_AT_ONCE)).await?.iter().filter_map(read).collect())
     }
 
-    pub async fn running_reviews(&self) -> Result<Vec<GameId>, StoreError> {
-        let rows = self
-            .all(statement!("SELECT game FROM reviews WHERE done = 0 LIMIT $1", MOST_REVIEWS_AT_ONCE))
-            .await?;
-        Ok(rows.iter().filter_map(|row| row.name("game").ok()).collect())
+    /// The games whose reviews nobody has worked on since `time`.
+    pub async fn neglected_reviews(&self, time: Time) -> Result<Vec<GameId>, StoreError> {
+        let sql = "SELECT game AS id FROM reviews WHERE lease <= $1 ORDER BY lease LIMIT $2";
+        self.ids(statement!(sql, time, MOST_REVIEWS_AT_ONCE)).await
     }
 
-    pub async fn games_awaiting_computer(&self) -> Result<Vec<GameId>, StoreError> {
-        let sql = "SELECT id FROM games WHERE computer_since IS NOT NULL ORDER BY computer_since LIMIT $1";
-        Ok(self
-            .all(statement!(sql, MOST_AT_ONCE))
-            .await?
-            .iter()
-            .filter_map(|row| row.name("id").ok())
-            .collect())
+    /// The games whose replies nobody has worked on since `time`.
+    pub async fn neglected_replies(&self, time: Time) -> Result<Vec<GameId>, StoreError> {
+        let sql = "SELECT id FROM games WHERE reply_lease <= $1 ORDER BY reply_lease LIMIT $2";
+        self.ids(statement!(sql, time, MOST_AT_ONCE)).await
+    }
+
+    async fn ids(&self, statement: Statement) -> Result<Vec<GameId>, StoreError> {
+        Ok(self.all(statement).await?.iter().filter_map(|row| row.name("id").ok()).collect())
     }
 }
 
 impl Write {
+    #[must_use]
+    pub fn renew_reply(self, id: &GameId, now: Time) -> Write {
+        let sql = "UPDATE games SET reply_lease = $2 WHERE id = $1 AND reply_lease IS NOT NULL";
+        self.run(statement!(sql, id.as_str(), now))
+    }
+
+    #[must_use]
+    pub fn renew_review(self, id: &GameId, now: Time) -> Write {
+        self.run(statement!(
+            "UPDATE reviews SET lease = $2 WHERE game = $1 AND lease IS NOT NULL",
+            id.as_str(),
+            now
+        ))
+    }
+
     /// Notes that a server runs. With no clock running it changes nothing, so an idle server leaves the disk alone.
     #[must_use]
     pub fn heartbeat(self, now: Time) -> Write {
@@ -42,14 +57,21 @@ impl Write {
         self.run(statement!(sql, now))
     }
 
-    /// Gives running clocks back the time since the last heartbeat, or since their last move if that is later.
-    /// Versions stay, since nobody has done anything to these games.
+    /// A write that has to reach the disk, and means nothing else.
     #[must_use]
-    pub fn refund_downtime(self, now: Time) -> Write {
+    pub fn probe(self) -> Write {
+        self.run(statement!("UPDATE heartbeat SET probes = probes + 1"))
+    }
+
+    /// Gives running clocks back the time since the last heartbeat, or since their last move if that is later,
+    /// unless it is under `least`. Versions stay, since nobody has done anything to these games.
+    #[must_use]
+    pub fn refund_downtime(self, now: Time, least: Millis) -> Write {
         let sql = "UPDATE games
-                   SET turn_since = turn_since + $1 - CASE WHEN turn_since > at THEN turn_since ELSE at END,
-                       deadline = deadline + $1 - CASE WHEN turn_since > at THEN turn_since ELSE at END
-                   FROM heartbeat WHERE deadline IS NOT NULL AND status = 'playing'";
-        self.run(statement!(sql, now)).heartbeat(now)
+                   SET turn_since = turn_since + $1 - CASE WHEN turn_since > h.at THEN turn_since ELSE h.at END,
+                       deadline = deadline + $1 - CASE WHEN turn_since > h.at THEN turn_since ELSE h.at END
+                   FROM heartbeat h
+                   WHERE deadline IS NOT NULL AND status = 'playing' AND h.at <= $2 AND turn_since <= $2";
+        self.run(statement!(sql, now, now - least)).heartbeat(now)
     }
 }

@@ -26,6 +26,15 @@ pub enum Notice {
     Player(PlayerId),
     /// A review was asked for.
     Review(GameId),
+    /// Notices from other servers may have been lost, so everything is to be read again.
+    Missed,
+}
+
+impl Notice {
+    /// For a game's watchers only: no duty follows from it.
+    pub(super) fn look_at(id: &GameId) -> Notice {
+        Notice::Game { id: id.clone(), deadline: None, awaits_computer: false }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -120,9 +120,22 @@ async fn a_game_is_drawn_at_two_thousand_plies() {
     let game = app.new_game(json!({})).await;
     // Only a stored log can be this long and this idle, since the referee would have stopped it.
     let idle = "b0c2 b9c7 c2b0 c7b9 ".repeat(499) + "b0c2 b9c7 c2b0";
-    let database = sqlx::SqlitePool::connect(app.database().to_str().unwrap()).await.unwrap();
-    sqlx::query("UPDATE games SET log = $1").bind(idle).execute(&database).await.unwrap();
+    app.database.execute(&format!("UPDATE games SET log = '{idle}'")).await;
     let ended = game.play("a6a5").await.ok();
     assert_eq!(log(&ended).len(), 2_000);
     assert_has!(ended, {"result": {"winner": null, "reason": "move_limit"}});
+}
+
+#[tokio::test]
+async fn a_filtered_list_follows_each_change_of_mode_and_status() {
+    let app = App::start().await;
+    let game = app.new_game(json!({"variant": "chess"})).await;
+    let found = async |query: &str| app.listed(&format!("/v1/games?{query}"), "id").await != json!([]);
+    assert!(found("mode=hotseat&status=playing&variant=chess").await);
+    app.patch(&game.path, json!({"mode": "ai", "side": "white"})).await.ok();
+    assert!(found("mode=ai").await && found("your_turn=true").await && !found("mode=hotseat").await);
+    game.act("resign").await.ok();
+    assert!(
+        found("status=finished").await && !found("status=playing").await && !found("variant=xiangqi").await
+    );
 }

@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 use crate::support::App;
 
 /// The only routes that need no token. A new one has to be added here on purpose.
-const PUBLIC: [&str; 11] = [
+const PUBLIC: [&str; 12] = [
     "GET /healthz",
+    "GET /readyz",
     "GET /v1/board.png",
     "GET /v1/board.svg",
     "GET /v1/board.txt",

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use crate::support::{App, assert_has};
+use crate::support::{App, Database, assert_has};
 
 #[tokio::test]
 async fn a_new_token_ends_the_old_one_when_it_is_first_used_and_neither_is_stored() {
-    let mut app = App::start().await;
+    let mut app = App::on(Database::file(), Default::default(), Default::default()).await;
     let first = app.post("/v1/players", json!({})).await.ok();
     let old = app.bearing(&first["token"]);
     let second = old.post("/v1/players/me/token", json!({})).await.ok();
@@ -15,7 +15,7 @@ async fn a_new_token_ends_the_old_one_when_it_is_first_used_and_neither_is_store
     old.get("/v1/players/me").await.refused(401, "unauthorized");
 
     app.stop().await;
-    let stored = String::from_utf8_lossy(&std::fs::read(app.database()).unwrap()).into_owned();
+    let stored = String::from_utf8_lossy(&std::fs::read(app.database.path()).unwrap()).into_owned();
     assert!(
         stored.contains(first["id"].as_str().unwrap()) && !stored.contains(second["token"].as_str().unwrap())
     );
@@ -44,9 +44,8 @@ async fn deleting_an_account_resigns_its_games_and_removes_its_name_and_data() {
     red.get("").await.refused(401, "unauthorized");
     app.get(&format!("{}?key={}", own.path, key.as_str().unwrap())).await.refused(404, "not_found");
     assert_has!(black.read().await, {"result": {"winner": "black", "reason": "resignation"}, "players": {"red": {"name": null}}});
-    let database = sqlx::SqlitePool::connect(app.database().to_str().unwrap()).await.unwrap();
-    let left = sqlx::query_as("SELECT (SELECT COUNT(*) FROM games), (SELECT COUNT(*) FROM saves)")
-        .fetch_one(&database)
-        .await;
-    assert_eq!(left.ok(), Some((1, 0)));
+    assert_eq!(
+        app.database.texts("SELECT id FROM games UNION ALL SELECT id FROM saves").await,
+        [red.first["id"].as_str().unwrap()]
+    );
 }

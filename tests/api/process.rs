@@ -5,14 +5,10 @@ use std::path::Path;
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::support::{Process, log, qiju};
+use crate::support::{Database, Process, complaint, log, qiju};
 
-/// The one line with which a start fails.
 fn failure(listen: &str, database: &Path) -> String {
-    let output = qiju(&["--listen", listen, "--database"]).arg(database).output().unwrap();
-    let complaint = String::from_utf8(output.stderr).unwrap();
-    assert_eq!((output.status.code(), complaint.lines().count()), (Some(1), 1), "{complaint}");
-    complaint
+    complaint(&["--listen", listen, "--database", database.to_str().unwrap()])
 }
 
 #[tokio::test]
@@ -40,20 +36,20 @@ async fn a_start_that_cannot_work_ends_with_one_line_and_touches_nothing() {
 
 #[tokio::test]
 async fn a_killed_server_keeps_the_move_and_the_computer_answers_after_the_restart() {
-    let folder = TempDir::new().unwrap();
-    let server = Process::start(&folder.path().join("qiju.db"));
+    let database = Database::new().await;
+    let server = Process::start(&database);
     let game = server.new_game(json!({"mode": "ai", "level": 10})).await;
     game.post("moves?wait=false", json!({"move": "h2e2"})).await.ok();
     drop(server);
-    let server = Process::start(&folder.path().join("qiju.db"));
+    let server = Process::start(&database);
     assert_eq!(log(&game.seen_by(&server).until(json!({"ply": 2})).await)[0], "h2e2");
 }
 
 #[cfg(unix)]
 #[tokio::test]
 async fn a_server_that_is_asked_to_stop_leaves_one_whole_file() {
-    let folder = TempDir::new().unwrap();
-    let mut server = Process::start(&folder.path().join("qiju.db"));
+    let database = Database::file();
+    let mut server = Process::start(&database);
     server.new_game(json!({})).await;
     let health = || qiju(&["health", "--listen", &server.address().to_string()]);
     let (mut before, mut after) = (health(), health());
@@ -61,7 +57,7 @@ async fn a_server_that_is_asked_to_stop_leaves_one_whole_file() {
     std::process::Command::new("sh").args(["-c", &format!("kill {}", server.child.id())]).status().unwrap();
     assert!(server.child.wait().unwrap().success());
     assert!(!after.output().unwrap().status.success());
-    assert_eq!(folder.path().read_dir().unwrap().count(), 1, "the log is folded into the database");
+    assert_eq!(database.folder.path().read_dir().unwrap().count(), 1, "the log is folded into the database");
 }
 
 #[test]
@@ -69,4 +65,15 @@ fn perft_prints_its_count_or_the_fault_of_its_fen() {
     assert_eq!(qiju(&["perft", "xiangqi", "2"]).output().unwrap().stdout, b"1920\n");
     let refused = qiju(&["perft", "chess", "2", "--fen", "8/8/8/8/8/8/8/K7 w"]).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&refused.stderr), "qiju: The black king is missing.\n");
+}
+
+#[test]
+fn a_database_out_of_reach_is_named_without_its_password() {
+    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let complaint =
+        failure("127.0.0.1:0", Path::new(&format!("postgres://me:secret@127.0.0.1:{port}/games")));
+    assert!(
+        complaint.contains(&format!("127.0.0.1:{port}/games")) && !complaint.contains("secret"),
+        "{complaint}"
+    );
 }

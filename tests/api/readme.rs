@@ -2,9 +2,7 @@
 
 use std::process::Command;
 
-use tempfile::TempDir;
-
-use crate::support::Process;
+use crate::support::{Database, Process};
 
 /// The fenced blocks of a page that are in one language.
 fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
@@ -20,13 +18,17 @@ fn walk_through(page: &str) {
         assert!(std::env::var_os("CI").is_none(), "CI must have curl");
         return eprintln!("skipped: curl is not installed");
     }
-    let folder = TempDir::new().unwrap();
-    let server = Process::start(&folder.path().join("qiju.db"));
+    let database = Database::file();
+    let server = Process::start(&database);
     let script: String = blocks(page, "sh").filter(|block| block.contains("curl")).collect();
     let script = script.replace("localhost:8080", &server.address().to_string());
     let mut shell = Command::new("sh");
-    let output =
-        shell.args(["-ec", &script]).current_dir(folder.path()).env("no_proxy", "*").output().unwrap();
+    let output = shell
+        .args(["-ec", &script])
+        .current_dir(database.folder.path())
+        .env("no_proxy", "*")
+        .output()
+        .unwrap();
     let printed = String::from_utf8_lossy(&output.stdout);
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 

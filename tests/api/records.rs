@@ -100,8 +100,7 @@ async fn the_command_line_imports_a_folder_beside_a_running_server() {
     std::fs::create_dir(folder.path().join("inner")).unwrap();
     std::fs::write(folder.path().join("inner/game.txt"), MATING_GAME.join(" ")).unwrap();
     std::fs::write(folder.path().join("notes.txt"), "nothing here").unwrap();
-    let mut command =
-        qiju(&["import", "--database", app.database().to_str().unwrap(), folder.path().to_str().unwrap()]);
+    let mut command = qiju(&["import", "--database", &app.database.name, folder.path().to_str().unwrap()]);
     let output = tokio::task::spawn_blocking(move || command.output().unwrap()).await.unwrap();
     assert_eq!(String::from_utf8_lossy(&output.stdout), "1 imported, 1 failed\n");
     assert!(String::from_utf8_lossy(&output.stderr).contains("notes.txt: No game was found"));

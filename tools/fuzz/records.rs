@@ -9,7 +9,8 @@ use qiju::rules::Notation;
 
 static READER: LazyLock<String> = LazyLock::new(|| std::env::var("READER").unwrap_or_default());
 
-const FORMATS: [Format; 6] = [Format::Pgn, Format::Text, Format::Dhtmlxq, Format::Xqf, Format::Sgf, Format::Psq];
+const FORMATS: [Format; 6] =
+    [Format::Pgn, Format::Text, Format::Dhtmlxq, Format::Xqf, Format::Sgf, Format::Psq];
 
 /// Puts in front of the input what leads to the reader, so that no time goes into finding a magic number.
 fn file(input: &[u8]) -> Vec<u8> {

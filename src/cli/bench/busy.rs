@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 use futures_util::future::try_join_all;
 
 use super::client::Client;
-use super::moves::long_game;
+use super::games::long_game;
 use super::{Latencies, Server};
+use crate::rules::Variant;
 use crate::service::Limits;
 
 const PLAYERS: usize = 8;
@@ -24,7 +25,7 @@ pub async fn measure(server: &Server) -> anyhow::Result<String> {
     let long_reply = r#"{"mode": "ai", "side": "black", "level": 10, "think_ms": 30000}"#;
     Client::connect(server.address).await?.call("POST", "/v1/games?wait=false", long_reply).await?;
 
-    let moves = long_game(PLIES);
+    let moves = long_game(Variant::Xiangqi, PLIES);
     let play = async || {
         let mut client = Client::connect(server.address).await?;
         let (game, mut times) = (client.new_game("").await?, Vec::new());

@@ -2,12 +2,15 @@
 
 mod busy;
 mod client;
+mod games;
+mod growth;
+mod long;
 mod moves;
 mod server;
 mod streams;
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, Subcommand};
@@ -26,7 +29,7 @@ pub struct Flags {
 
 #[derive(Subcommand)]
 enum Scenario {
-    /// Durable moves a second, from many clients at once
+    /// Durable moves a second, from many clients at once. A long run reports memory each minute
     Moves {
         #[arg(long, env = "QIJU_CLIENTS", default_value_t = moves::CLIENTS)]
         clients: usize,
@@ -35,6 +38,13 @@ enum Scenario {
     },
     /// How long a move and a read take while the computer has all the work that it accepts
     Busy,
+    /// Moves, reads, lists and start-up with very many stored games, against ten thousand
+    Growth {
+        #[arg(long, env = "QIJU_GAMES", default_value_t = 1_000_000)]
+        games: usize,
+    },
+    /// Reading a game of a thousand plies
+    Long,
     /// The memory that open event streams take, and how soon a move reaches its watcher
     Streams {
         #[arg(long, env = "QIJU_COUNT", default_value_t = 5_000)]
@@ -45,30 +55,47 @@ enum Scenario {
 #[tokio::main(flavor = "current_thread")]
 pub async fn run(flags: Flags) -> anyhow::Result<()> {
     rlimit::increase_nofile_limit(u64::MAX)?;
-    let server = Server::start(&flags.folder)?;
-    let report = match flags
-        .scenario
-        .unwrap_or(Scenario::Moves { clients: moves::CLIENTS, seconds: moves::SECONDS })
-    {
+    let (folder, usual) =
+        (&flags.folder, Scenario::Moves { clients: moves::CLIENTS, seconds: moves::SECONDS });
+    let report = match flags.scenario.unwrap_or(usual) {
         Scenario::Moves { clients, seconds } => {
-            moves::measure(&server, clients, Duration::from_secs(seconds)).await?
+            on_new_server(folder, async |server| {
+                moves::measure(server, clients, Duration::from_secs(seconds)).await
+            })
+            .await
         }
-        Scenario::Busy => busy::measure(&server).await?,
-        Scenario::Streams { count } => streams::measure(&server, count).await?,
+        Scenario::Busy => on_new_server(folder, busy::measure).await,
+        Scenario::Growth { games } => growth::measure(folder, games).await,
+        Scenario::Long => on_new_server(folder, long::measure).await,
+        Scenario::Streams { count } => {
+            on_new_server(folder, async |server| streams::measure(server, count).await).await
+        }
     };
-    super::print(&format!("{report}\nserver memory: {}\n", server.memory()))
+    super::print(&(report? + "\n"))
+}
+
+async fn on_new_server(
+    folder: &Path,
+    measure: impl AsyncFnOnce(&Server) -> anyhow::Result<String>,
+) -> anyhow::Result<String> {
+    let server = Server::start(folder)?;
+    Ok(format!("{}\nserver: {}", measure(&server).await?, server.footprint()))
 }
 
 #[derive(Default)]
 struct Latencies(Vec<Duration>);
 
-impl fmt::Display for Latencies {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+impl Latencies {
+    /// In milliseconds.
+    fn percentile(&self, rank: usize) -> f64 {
         let mut sorted = self.0.clone();
         sorted.sort_unstable();
-        let percentile = |rank: usize| {
-            sorted.get(sorted.len() * rank / 100).map_or(f64::NAN, |time| time.as_secs_f64() * 1e3)
-        };
-        write!(f, "median {:.2} ms, p99 {:.2} ms", percentile(50), percentile(99))
+        sorted.get(sorted.len() * rank / 100).map_or(f64::NAN, |time| time.as_secs_f64() * 1e3)
+    }
+}
+
+impl fmt::Display for Latencies {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "median {:.2} ms, p99 {:.2} ms", self.percentile(50), self.percentile(99))
     }
 }

@@ -4,48 +4,72 @@ use std::io::{BufRead, BufReader};
 use std::net::SocketAddr;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use tempfile::TempDir;
 
 pub struct Server {
     pub address: SocketAddr,
-    process: Child,
-    _folder: TempDir,
+    process: Process,
+    folder: TempDir,
 }
 
 impl Server {
     pub fn start(parent: &Path) -> anyhow::Result<Server> {
         let folder = TempDir::with_prefix_in("qiju-bench-", parent)
             .with_context(|| format!("cannot write in {}", parent.display()))?;
-        let mut command = Command::new(std::env::current_exe()?);
-        // The operator's own QIJU_* settings describe the real server.
-        command.env_clear().args(["serve", "--listen", "127.0.0.1:0", "--rate-limit", "0", "--database"]);
-        let mut process = command.arg(folder.path().join("bench.db")).stdout(Stdio::piped()).spawn()?;
-        let mut greeting = String::new();
-        BufReader::new(process.stdout.take().context("no output")?).read_line(&mut greeting)?;
-        let address = greeting.trim().rsplit("//").next().and_then(|address| address.parse().ok());
-        Ok(Server { address: address.context("the server did not start")?, process, _folder: folder })
+        let (process, address) = Process::start(folder.path())?;
+        Ok(Server { address, process, folder })
     }
 
-    /// Its resident memory, now and at its peak, where the system tells.
-    pub fn memory(&self) -> String {
+    /// Kills the server, and says how long it took to come back.
+    pub fn restart(&mut self) -> anyhow::Result<Duration> {
+        self.process.kill();
+        let began = Instant::now();
+        (self.process, self.address) = Process::start(self.folder.path())?;
+        Ok(began.elapsed())
+    }
+
+    /// Its resident memory, where the system tells, and the size of its write-ahead log.
+    pub fn footprint(&self) -> String {
         let status =
-            std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap_or_default();
+            std::fs::read_to_string(format!("/proc/{}/status", self.process.0.id())).unwrap_or_default();
         let megabytes = |name: &str| {
             let kilobytes =
                 status.lines().find_map(|line| line.strip_prefix(name))?.trim_end_matches("kB").trim();
             Some(kilobytes.parse::<u64>().ok()? * 1_024 / 1_000_000)
         };
-        megabytes("VmRSS:")
+        let memory = megabytes("VmRSS:")
             .zip(megabytes("VmHWM:"))
-            .map_or("unknown".into(), |(now, peak)| format!("{now} MB, peak {peak} MB"))
+            .map_or("unknown".into(), |(now, peak)| format!("{now} MB, peak {peak} MB"));
+        let log = std::fs::metadata(self.folder.path().join("bench.db-wal")).map_or(0, |file| file.len());
+        format!("memory {memory}; log {} MB", log / 1_000_000)
     }
 }
 
-impl Drop for Server {
+struct Process(Child);
+
+impl Process {
+    fn start(folder: &Path) -> anyhow::Result<(Process, SocketAddr)> {
+        let mut command = Command::new(std::env::current_exe()?);
+        // The operator's own QIJU_* settings describe the real server.
+        command.env_clear().args(["serve", "--listen", "127.0.0.1:0", "--rate-limit", "0", "--database"]);
+        let mut process = Process(command.arg(folder.join("bench.db")).stdout(Stdio::piped()).spawn()?);
+        let mut greeting = String::new();
+        BufReader::new(process.0.stdout.take().context("no output")?).read_line(&mut greeting)?;
+        let address = greeting.trim().rsplit("//").next().and_then(|address| address.parse().ok());
+        Ok((process, address.context("the server did not start")?))
+    }
+
+    fn kill(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+impl Drop for Process {
     fn drop(&mut self) {
-        _ = self.process.kill();
-        _ = self.process.wait();
+        self.kill();
     }
 }

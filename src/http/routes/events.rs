@@ -140,10 +140,11 @@ impl Events {
 
     async fn next(&mut self) -> Option<Bytes> {
         match timeout(HEARTBEAT_INTERVAL, self.follower.woken()).await {
-            Ok(true) => {
-                let seated = self.follower.read().await.ok()?;
-                Some(self.if_unsent(&seated).unwrap_or(Events::HEARTBEAT))
-            }
+            Ok(true) => match self.follower.read().await {
+                Ok(seated) => Some(self.if_unsent(&seated).unwrap_or(Events::HEARTBEAT)),
+                Err(service::Error::Storage(_)) => Some(Events::HEARTBEAT),
+                Err(_) => None,
+            },
             Ok(false) => None,
             Err(_) => Some(Events::HEARTBEAT),
         }

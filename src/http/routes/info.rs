@@ -9,16 +9,16 @@ use super::settings::{LONGEST_CLOCK, LONGEST_THINK};
 use super::study::MOST_ANALYSIS_NODES;
 use crate::ai::{self, MAX_LEVEL};
 use crate::game::{FIRST_MOVE_ALLOWANCE, INVITATION_LIFETIME, Millis, Settings};
-use crate::http::Shared;
 use crate::http::guards::{RateLimits, bar_to_local};
 use crate::http::request::{LARGEST_BODY, LARGEST_PAGE, fields};
+use crate::http::{Answer, Shared};
 use crate::picture::MOST_FRAMES;
 use crate::record::{LARGEST_FILE, MOST_NODES, MOST_RECORDS};
 use crate::rules::MAX_PLIES;
 use crate::service::KEY_LIFETIME;
 
 pub fn configure(routes: &mut ServiceConfig) {
-    routes.service(get_info).service(get_health);
+    routes.service(get_info).service(get_health).service(get_readiness);
 }
 
 /// The player `local` is not held to the limits for each player, apart from the rate.
@@ -141,4 +141,14 @@ struct Health {
 #[get("/healthz")]
 async fn get_health() -> HttpResponse {
     HttpResponse::Ok().json(Health { status: "ok" })
+}
+
+/// Check that the server can store a move
+///
+/// It commits a write, so it answers 503 while the database is out of reach, locked or full.
+#[utoipa::path(tag = "Server", security(()), responses((status = 200, body = Health)))]
+#[get("/readyz")]
+async fn get_readiness(request: HttpRequest) -> Answer {
+    Shared::of(&request).service.ready().await?;
+    Ok(HttpResponse::Ok().json(Health { status: "ok" }))
 }

@@ -1,22 +1,24 @@
 //! Servers to test, and a client that speaks to them briefly.
 
 mod client;
+mod crowd;
+mod database;
 mod process;
 
 use std::net::TcpListener;
 use std::ops::Deref;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Duration;
 
 pub use client::{Client, Game};
-pub use process::{Process, qiju};
+pub use crowd::Crowd;
+pub use database::Database;
+pub use process::{Process, complaint, qiju};
 use qiju::game::Time;
-use qiju::http::Policy;
+use qiju::http::{Listeners, Policy};
 use qiju::service::{Limits, Options, Service};
 use serde_json::{Value, json};
-use tempfile::TempDir;
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 
@@ -49,7 +51,12 @@ pub fn has(got: &Value, wanted: &Value) -> bool {
 
 /// The canonical moves of a position, game or save.
 pub fn log(position: &Value) -> Vec<&str> {
-    position["moves"].as_array().unwrap().iter().map(|one| one["move"].as_str().unwrap()).collect()
+    position["moves"]
+        .as_array()
+        .unwrap_or_else(|| panic!("{position}"))
+        .iter()
+        .map(|one| one["move"].as_str().unwrap())
+        .collect()
 }
 
 /// Asks until there is an answer. The bound is only there to end a test that has failed.
@@ -66,7 +73,7 @@ pub async fn eventually<T>(mut ask: impl AsyncFnMut() -> Option<T>) -> T {
 /// A server in this process, whose clock stands still until a test moves it. It derefs to a client without a token.
 pub struct App {
     client: Client,
-    folder: TempDir,
+    pub database: Database,
     now: Arc<AtomicI64>,
     settings: (Policy, Limits),
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
@@ -78,14 +85,14 @@ impl App {
     }
 
     pub async fn with(policy: Policy, limits: Limits) -> App {
-        let (folder, now) = (TempDir::new().unwrap(), Arc::new(AtomicI64::new(1_800_000_000_000)));
-        let mut app = App { client: Client::new(), folder, now, settings: (policy, limits), running: None };
-        app.resume().await;
-        app
+        App::on(Database::new().await, policy, limits).await
     }
 
-    pub fn database(&self) -> PathBuf {
-        self.folder.path().join("qiju.db")
+    pub async fn on(database: Database, policy: Policy, limits: Limits) -> App {
+        let now = Arc::new(AtomicI64::new(1_800_000_000_000));
+        let mut app = App { client: Client::new(), database, now, settings: (policy, limits), running: None };
+        app.resume().await;
+        app
     }
 
     pub fn pass_time(&self, millis: i64) {
@@ -102,12 +109,17 @@ impl App {
         let (now, (policy, limits)) = (self.now.clone(), self.settings.clone());
         let clock = Arc::new(move || Time(now.load(Ordering::SeqCst)));
         let service =
-            Service::start(&self.database(), Options { limits, clock, ..Options::default() }).await.unwrap();
+            Service::start(&self.database.location(), Options { limits, clock, ..Options::default() })
+                .await
+                .unwrap();
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         self.client.point_at(listener.local_addr().unwrap());
         let (stop, stopping) = oneshot::channel();
         let server =
-            qiju::http::serve(listener, service.clone(), policy, async { _ = stopping.await }).unwrap();
+            qiju::http::serve(Listeners { api: listener, metrics: None }, service.clone(), policy, async {
+                _ = stopping.await
+            })
+            .unwrap();
         let stopped = tokio::spawn(async move {
             server.await.unwrap();
             service.shut_down().await;

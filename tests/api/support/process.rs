@@ -1,11 +1,10 @@
 //! The real binary, for what only a process can show: its start, its signals and its death.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Lines};
 use std::ops::Deref;
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 
-use super::Client;
+use super::{Client, Database};
 
 pub fn qiju(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_qiju"));
@@ -13,25 +12,51 @@ pub fn qiju(arguments: &[&str]) -> Command {
     command
 }
 
+/// The one line with which a command fails.
+pub fn complaint(arguments: &[&str]) -> String {
+    let output = qiju(arguments).output().unwrap();
+    let complaint = String::from_utf8(output.stderr).unwrap();
+    assert_eq!((output.status.code(), complaint.lines().count()), (Some(1), 1), "{complaint}");
+    complaint
+}
+
 /// It is killed when dropped, and derefs to a client without a token.
 pub struct Process {
     pub child: Child,
+    /// What it prints after its address.
+    pub output: Lines<BufReader<ChildStdout>>,
     client: Client,
 }
 
 impl Process {
-    pub fn start(database: &Path) -> Process {
-        Process::spawn(
-            qiju(&["serve", "--listen", "127.0.0.1:0", "--rate-limit", "0", "--database"]).arg(database),
-        )
+    pub fn command(database: &Database) -> Command {
+        let mut command = qiju(&["serve", "--listen", "127.0.0.1:0", "--rate-limit", "0"]);
+        command.env("QIJU_LOG", "off").args(["--database", &database.name]);
+        command
+    }
+
+    pub fn start(database: &Database) -> Process {
+        Process::spawn(&mut Process::command(database))
     }
 
     pub fn spawn(command: &mut Command) -> Process {
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
-        let greeting = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let client = Client::new();
-        client.point_at(greeting.rsplit("//").next().unwrap().parse().unwrap());
-        Process { child, client }
+        let (mut output, client) = (BufReader::new(child.stdout.take().unwrap()).lines(), Client::new());
+        client.point_at(output.next().unwrap().unwrap().rsplit("//").next().unwrap().parse().unwrap());
+        Process { child, output, client }
+    }
+
+    /// With SIGKILL.
+    pub fn kill(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+
+    /// Starts it again. Its clients follow it to its new port.
+    pub fn revive(&mut self, database: &Database) {
+        let mut revived = Process::start(database);
+        self.client.point_at(revived.address());
+        std::mem::swap(&mut self.child, &mut revived.child);
     }
 }
 
@@ -45,7 +70,6 @@ impl Deref for Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
+        self.kill();
     }
 }
