@@ -185,4 +185,15 @@ impl Preorder {
         }
         Ok(node)
     }
+
+    /// Some programs write files that end early, so that is no reason to refuse one.
+    pub fn finish(self, mut draft: Draft) -> Draft {
+        if !self.is_complete && draft.nodes.len() > 1 {
+            draft.warnings.push(message!(
+                "The file ends where it promises another move. It may be cut short.",
+                "文件在还有后续着法的地方结束了，可能不完整。"
+            ));
+        }
+        draft
+    }
 }

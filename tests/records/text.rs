@@ -1,7 +1,7 @@
 //! PGN and pasted lists, as people save and type them.
 
-use qiju::record::{Cause, Hints};
-use qiju::rules::Variant;
+use qiju::record::{Cause, Format, Hints};
+use qiju::rules::{Notation, Variant};
 
 use crate::{moves, read_one, read_with};
 
@@ -104,4 +104,31 @@ fn a_record_may_play_on_past_a_repetition() {
 fn lists_without_tags_are_parted_where_their_numbers_start_again() {
     assert_eq!(read_with(format!("{LIST}\n{LIST}"), Hints::default()).len(), 2);
     assert!(read_with("Dear reader,\nthis is no game.", Hints::default()).is_empty());
+}
+
+#[test]
+fn a_typing_error_in_a_list_is_refused_at_its_ply_and_never_passes_for_prose() {
+    for typo in ["马二近三", "妈二进三", "马二三", "马进三", "马二进", "前马近三"] {
+        let list = format!("1. 炮二平五 马8进7\n2. {typo} 车9平8\n3. 兵七进一 卒7进1");
+        let failure = read_with(list, Hints::default()).remove(0).err();
+        assert_eq!(failure.and_then(|failure| failure.at), Some((3, typo.into())));
+    }
+    let annotated = read_one("标题：流行布局（上）\n车马冷着\n1. 炮二平五 马8进7\n马后炮\n2. 马二进三");
+    assert_eq!((moves(&annotated.record).as_str(), annotated.warnings.len()), ("h2e2 h9g7 h0g2", 0));
+    let stones = read_with("Piskvorky 15x15, 11:11, 0\n8,8,0\n9;9,0\n7,7,0\n", Hints::default()).remove(0);
+    assert_eq!(stones.err().and_then(|failure| failure.at), Some((2, "9;9,0".into())));
+}
+
+#[test]
+fn moves_that_are_not_played_are_warned_of() {
+    let whole = Format::Xqf.write(&read_one(LIST).record, Notation::Chinese).unwrap();
+    for file in [
+        "1. 炮二平五 马8进7\n2. 红跳马 车9平8".as_bytes(),
+        b"1. e4 e5 {never closed 2. Nf3",
+        b"1. e4 e5 1-0 2. Nf3",
+        &whole[..whole.len() - 8],
+    ] {
+        assert_eq!(read_one(file).warnings.len(), 1, "{}", String::from_utf8_lossy(file));
+    }
+    read_one("1. 炮二平五 马8进7\n变②接主变第1回合\n18446744073709551615. … 马二进三");
 }

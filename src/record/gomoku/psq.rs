@@ -17,7 +17,7 @@ fn stone(line: &str) -> Option<(usize, usize)> {
     numbers.all(|number| number.is_some()).then_some((column, row))
 }
 
-fn filled_lines(text: &str) -> impl Iterator<Item = &str> {
+fn filled_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.lines().map(str::trim).filter(|line| !line.is_empty())
 }
 
@@ -39,7 +39,7 @@ pub fn split(text: &str) -> Parts {
 /// The winner that some files give is a player and not a colour, so the result comes from the board.
 pub fn read(text: &str) -> Result<Draft, Failure> {
     let mut draft = Draft { variant: Some(Variant::Gomoku), result_is_on_board: true, ..Draft::new() };
-    let mut lines = filled_lines(text).peekable();
+    let mut lines = filled_lines(text);
     let first_line = lines.next().unwrap_or_default();
     let (size, origin, mut names) = match first_line.strip_prefix(MARK) {
         Some(header) => {
@@ -54,8 +54,14 @@ pub fn read(text: &str) -> Result<Draft, Failure> {
     };
     draft.size = Some(size);
     let mut node = ROOT;
-    while let Some((column, row)) = lines.next_if(|line| stone(line).is_some()).and_then(stone) {
-        node = draft.add(node, &point_name(column.wrapping_sub(origin), row.wrapping_sub(origin), size))?;
+    // Up to the last stone every line is one, so a damaged line is reported and does not end the game.
+    let stones =
+        lines.clone().zip(1..).filter(|(line, _)| stone(line).is_some()).last().map_or(0, |(_, count)| count);
+    for line in lines.by_ref().take(stones) {
+        let name = |(column, row): (usize, usize)| {
+            point_name(column.wrapping_sub(origin), row.wrapping_sub(origin), size)
+        };
+        node = draft.add(node, stone(line).map(name).as_deref().unwrap_or(line))?;
     }
 
     for line in lines.take(8).filter(|line| line.parse::<i64>().is_err()) {

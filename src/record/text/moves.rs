@@ -3,7 +3,7 @@
 use super::tokens::{Token, Tokens, holds_moves};
 use crate::record::Failure;
 use crate::record::draft::{Draft, NodeId, ROOT};
-use crate::rules::{half_width, message};
+use crate::rules::{excerpt, half_width, message};
 
 /// dpxq prints no more variations than it has circled digits for.
 const CIRCLED_DIGITS: std::ops::RangeInclusive<char> = '①'..='⑳';
@@ -31,6 +31,14 @@ pub fn read(text: &str, is_pgn: bool, draft: &mut Draft) -> Result<(), Failure> 
         if at_line_start && (tokens.rest.starts_with('%') || !is_pgn && !holds_moves(tokens.rest)) {
             let line = tokens.take_line();
             if !line.starts_with('%') && !cursor.start_named_line(line.trim()) {
+                let is_numbered = matches!(Tokens { rest: line }.next(), Some(Token::Number(_)));
+                if is_numbered && has_move(line) {
+                    let line = excerpt(line.trim());
+                    draft.warnings.push(message!(
+                        "The line \"{line}\" is kept as a comment, and its moves are not played.",
+                        "“{line}”这一行当作注释保留，其中的着法没有走。"
+                    ));
+                }
                 cursor.comment(draft, line);
             }
         }
@@ -45,7 +53,18 @@ pub fn read(text: &str, is_pgn: bool, draft: &mut Draft) -> Result<(), Failure> 
             Token::Move(text) | Token::Word(text) => cursor.play(draft, text)?,
             // dpxq draws the position of a variation as a FEN with spaces.
             Token::Comment(text) if cursor.leaves.is_some() && text.contains('/') => {}
-            Token::Comment(text) => cursor.comment(draft, text),
+            Token::Comment(text) => {
+                if tokens.rest.is_empty()
+                    && rest_of_line.rest.contains('{')
+                    && !rest_of_line.rest.contains('}')
+                {
+                    draft.warnings.push(message!(
+                        "A comment is never closed, so all that follows its {{ is part of it.",
+                        "有一条注释缺少右括号，{{ 之后的内容都当作了注释。"
+                    ));
+                }
+                cursor.comment(draft, text);
+            }
             Token::Number(round) => {
                 cursor.find_branch(draft, round, tokens.clone().next() == Some(Token::Ellipsis))
             }
@@ -57,10 +76,17 @@ pub fn read(text: &str, is_pgn: bool, draft: &mut Draft) -> Result<(), Failure> 
             Token::Result(result) if cursor.brackets.is_empty() && cursor.name.is_none() => {
                 draft.result = draft.result.or(result);
                 // Some programs put their last comment after the result. Others put an advertisement there.
+                let after_result = tokens.rest;
                 if let Some(Token::Comment(text)) = tokens.next() {
                     cursor.comment(draft, text);
                 }
                 if is_pgn || !tokens.rest.contains(|c| CIRCLED_DIGITS.contains(&c)) {
+                    if after_result.lines().any(|line| holds_moves(line) && has_move(line)) {
+                        draft.warnings.push(message!(
+                            "There are moves after the result, which are left out.",
+                            "结果之后还有着法，未予导入。"
+                        ));
+                    }
                     return Ok(());
                 }
                 cursor.named_lines.push((None, cursor.node));
@@ -72,6 +98,10 @@ pub fn read(text: &str, is_pgn: bool, draft: &mut Draft) -> Result<(), Failure> 
             return Err(Failure::cut_short());
         }
     }
+}
+
+fn has_move(line: &str) -> bool {
+    Tokens { rest: line }.any(|token| matches!(token, Token::Move(_)))
 }
 
 impl Cursor {
@@ -126,7 +156,7 @@ impl Cursor {
         let line: Vec<NodeId> =
             std::iter::successors(Some(last), |&node| (node != ROOT).then(|| draft.nodes[node].parent))
                 .collect();
-        let shared_plies = round.saturating_sub(1).saturating_mul(2) + usize::from(is_second_move);
+        let shared_plies = round.saturating_sub(1).saturating_mul(2).saturating_add(is_second_move.into());
         self.node = line.iter().rev().nth(shared_plies).copied().unwrap_or_else(|| {
             draft.warnings.push(message!(
                 "A variation starts at move {round}, which its line does not reach.",

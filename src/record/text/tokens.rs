@@ -24,6 +24,9 @@ pub enum Token<'a> {
 const FILLERS: [&str; 14] =
     ["+-", "-+", "+/-", "-/+", "+=", "=+", "+/=", "=/+", "=", "±", "∞", "N", "e.p.", "ep"];
 
+const PIECES_AND_PLACES: &str = "车車俥马馬傌炮砲包相象仕士帅帥将將兵卒前中后後";
+const ACTIONS: &str = "进進退平";
+
 #[derive(Clone)]
 pub struct Tokens<'a> {
     pub rest: &'a str,
@@ -38,13 +41,31 @@ fn ends_word(c: char) -> bool {
 fn chinese_move(text: &str) -> Option<usize> {
     let mut chars = text.char_indices();
     let first = chars.next()?.1;
-    if !"车車俥马馬傌炮砲包相象仕士帅帥将將兵卒前中后後一二三四五".contains(first)
-    {
+    if !PIECES_AND_PLACES.contains(first) && !"一二三四五".contains(first) {
         return None;
     }
-    chars.by_ref().take(3).skip(1).find(|&(_, c)| matches!(c, '进' | '進' | '退' | '平'))?;
+    chars.by_ref().take(3).skip(1).find(|&(_, c)| ACTIONS.contains(c))?;
     let end = chars.next().filter(|&(_, c)| !ends_word(c)).map(|(index, c)| index + c.len_utf8())?;
     Some(end + turned_up(&text[end..]))
+}
+
+/// A Chinese move with one character wrong or missing. It must be refused as a move, not kept as prose.
+fn is_mistyped_move(word: &str) -> bool {
+    let is_numeral = |c: char| half_width(c).is_ascii_digit() || "一二三四五六七八九".contains(c);
+    let (is_piece, is_action) = (|c| PIECES_AND_PLACES.contains(c), |c| ACTIONS.contains(c));
+    match word.chars().take(5).collect::<Vec<_>>()[..] {
+        [first, second, last] => {
+            is_piece(first)
+                && (is_numeral(second) || is_action(second))
+                && (is_numeral(last) || is_action(last))
+        }
+        [first, second, third, last] => {
+            let names_piece =
+                is_piece(first) && (is_numeral(second) || "前中后後".contains(first) && is_piece(second));
+            is_numeral(last) && (names_piece || is_action(third) && (is_numeral(second) || is_piece(second)))
+        }
+        _ => false,
+    }
 }
 
 /// The length in bytes of the piece in brackets that a move of jieqi ends with.
@@ -61,6 +82,7 @@ fn has_move_shape(word: &str) -> bool {
     let is_castling =
         matches!(word.trim_end_matches(['+', '#']), "O-O" | "O-O-O" | "0-0" | "0-0-0" | "o-o" | "o-o-o");
     is_castling
+        || is_mistyped_move(word)
         || word == "--"
         || chars().count() <= 8
             && chars().all(is_allowed)
@@ -123,7 +145,9 @@ impl<'a> Tokens<'a> {
             });
             return Some(Token::Number(number));
         }
-        if let suffix @ 1.. = turned_up(&self.rest[word.len()..]) {
+        if let suffix @ 1.. = turned_up(&self.rest[word.len()..])
+            && has_move_shape(word)
+        {
             return Some(Token::Move(self.take(word.len() + suffix)));
         }
         let word = self.take(if is_glued_coordinates(word) { 4 } else { word.len() });

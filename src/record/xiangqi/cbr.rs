@@ -84,7 +84,7 @@ pub fn read(bytes: &[u8]) -> Result<Draft, Failure> {
             draft.comment(node, &text(body.take(length)?));
         }
     }
-    Ok(draft)
+    Ok(tree.finish(draft))
 }
 
 /// The live records. Deleted ones still take up their blocks.

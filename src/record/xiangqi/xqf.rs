@@ -109,7 +109,7 @@ pub fn read(bytes: &[u8]) -> Result<Draft, Failure> {
             draft.comment(node, &from_gbk(body.take(length)?));
         }
     }
-    Ok(draft)
+    Ok(tree.finish(draft))
 }
 
 /// Writes the last plain version, which every reader takes.
