@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::rules::{Color, Side, Variant};
+use crate::rules::{BySide, Color, Side, Variant};
 
 pub type Tags = BTreeMap<String, String>;
 
@@ -84,3 +84,7 @@ pub(super) const LABELS: [(&str, &str); 33] = [
     ("布局", "Opening"), ("时间规则", "TimeControl"), ("记时规则", "TimeControl"),
     ("评论", "Annotator"), ("解说", "Annotator"), ("作者", "Author"), ("录入", "Author"),
 ];
+
+pub fn players(tags: &Tags, variant: Variant) -> BySide<Option<String>> {
+    BySide::from_fn(|side| player(tags, variant, side).map(String::from))
+}

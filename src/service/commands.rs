@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::error::until_settled;
 use super::{Call, Error, Result, Seated, Service, SideChoice};
-use crate::game::{Command, Conflict, Edit, Game, GameId, Mode, OfferKind, PlayerId};
+use crate::game::{Command, Conflict, Edit, Game, GameId, Mode, OfferKind, PlayerId, Refusal};
 use crate::rules::{MoveText, message};
 use crate::store::{Mark, Write};
 
@@ -52,7 +52,7 @@ impl Service {
         let (read, awaited_computer) = (Mark::of(game), game.awaits_computer());
         if game.expire(now) {
             // The timeout stands although the command comes too late. The next attempt finds the game over.
-            self.store.commit(Write::default().update_game(game, read)).await?;
+            self.expire(id).await?;
             return Err(Error::Overtaken);
         }
         if let Err(refusal) = game.apply(seat, &command, now) {
@@ -102,10 +102,13 @@ impl Service {
 }
 
 fn stale(seated: Seated<Game>) -> Error {
-    let version = seated.game.state.version;
-    let message = message!(
+    let refusal = stale_version(seated.game.state.version);
+    Error::refused_by(seated, refusal)
+}
+
+pub(super) fn stale_version(version: u64) -> Refusal {
+    Conflict::StaleVersion.because(message!(
         "The game has changed and is now at version {version}. Look at it again before you act.",
         "对局已有变化，当前版本是 {version}。请先查看最新局面再操作。"
-    );
-    Error::refused_by(seated, Conflict::StaleVersion.because(message))
+    ))
 }

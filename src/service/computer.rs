@@ -103,13 +103,12 @@ impl Service {
         self.make_up_for_outage().await?;
         let Some(mut game) = self.still_asking(asked).await? else { return Ok(()) };
         let (now, read) = (self.now(), Mark::of(&game));
-        if !game.expire(now) {
-            game.apply(
-                Seat::Side(game.progress().turn),
-                &Command::Move { text: chosen.to_string(), luck: rand::random() },
-                now,
-            )?;
+        if game.expire(now) {
+            self.expire(&game.state.id).await?;
+            return Err(Error::Overtaken);
         }
+        let reply = Command::Move { text: chosen.to_string(), luck: rand::random() };
+        game.apply(Seat::Side(game.progress().turn), &reply, now)?;
         Ok(self.store.commit(Write::default().update_game(&game, read)).await?)
     }
 

@@ -10,10 +10,13 @@ use super::tally::Counted;
 use super::{Call, Error, Result, Service, digest};
 use crate::game::{Game, GameId, Header, PlayerId, Seat, Time};
 use crate::record::{Failure, File, Hints, Reading, tags};
-use crate::rules::{BySide, Message, message};
+use crate::rules::{Message, message};
 use crate::store::{Clash, StoreError, Write};
 
 const RECORDS_PER_BATCH: usize = 100;
+
+/// Each comment is a statement, so a batch of annotated games takes several writes, and holds up no move for long.
+const STATEMENTS_PER_WRITE: usize = 3 * RECORDS_PER_BATCH;
 
 /// One batch is read while the one before is stored.
 const BATCHES_AT_ONCE: usize = 2;
@@ -35,12 +38,14 @@ pub struct Imported {
     pub warnings: Vec<Message>,
 }
 
+type Outcome = std::result::Result<Imported, Failure>;
+
 #[derive(Debug)]
 pub struct Report {
     pub format: &'static str,
     pub encoding: String,
     /// In the file's order.
-    pub records: Vec<std::result::Result<Imported, Failure>>,
+    pub records: Vec<Outcome>,
 }
 
 /// The right to hold a file in memory.
@@ -123,15 +128,10 @@ impl Service {
         self.once(call, claim, async |resource| Ok(resource)).await
     }
 
-    async fn import_batch(
-        &self,
-        import: Arc<Import>,
-        first: usize,
-    ) -> Result<Vec<std::result::Result<Imported, Failure>>> {
-        let (player, stores) = (import.player.clone(), import.stores);
-        let (write, records) = self.pool.run(Priority::Brief, move |_| import.read_batch(first)).await?;
-        let count = records.iter().filter(|record| record.is_ok()).count();
-        if stores && count > 0 {
+    async fn import_batch(&self, import: Arc<Import>, first: usize) -> Result<Vec<Outcome>> {
+        let player = import.player.clone();
+        let (parts, records) = self.pool.run(Priority::Brief, move |_| import.read_batch(first)).await?;
+        for (write, count) in parts {
             match self.store.commit(write.then(self.adding_for(&player, count))).await {
                 Err(StoreError::Clash(Clash::Changed)) | Ok(()) => {}
                 Err(error) => return Err(error.into()),
@@ -142,8 +142,9 @@ impl Service {
 }
 
 impl Import {
-    fn read_batch(&self, first: usize) -> (Write, Vec<std::result::Result<Imported, Failure>>) {
-        let mut write = Write::default();
+    /// The writes, each with its number of games, and what became of each record.
+    fn read_batch(&self, first: usize) -> (Vec<(Write, usize)>, Vec<Outcome>) {
+        let mut parts: Vec<(Write, usize)> = Vec::new();
         let read = |index: usize| {
             let Reading { record, warnings } = self.file.read(index)?;
             let id = self
@@ -151,9 +152,7 @@ impl Import {
                 .as_ref()
                 .map(|seed| GameId::from(digest(&[seed.as_bytes(), &index.to_le_bytes()])[..18].to_owned()));
             if let Some(id) = id.clone().filter(|_| self.stores) {
-                let names = BySide::from_fn(|side| {
-                    tags::player(&record.tags, record.position.variant(), side).map(String::from)
-                });
+                let names = tags::players(&record.tags, record.position.variant());
                 let title = tags::title(&record.tags).map(String::from);
                 let game = Game::archive(
                     id,
@@ -164,14 +163,15 @@ impl Import {
                     self.now,
                 );
                 let (state, player) = (&game.state, &self.player);
-                write = std::mem::take(&mut write)
-                    .insert_game(&game)
-                    .seat(state, player, Seat::Owner)
-                    .insert_notes(&state.id, player, &record.notes);
+                let (write, count) = parts
+                    .pop_if(|(write, _)| write.statement_count() < STATEMENTS_PER_WRITE)
+                    .unwrap_or_default();
+                let write = write.insert_game(&game).seat(state, player, Seat::Owner);
+                parts.push((write.insert_notes(&state.id, player, &record.notes), count + 1));
             }
             Ok(Imported { game: id, warnings })
         };
         let records = (first..self.file.count()).take(RECORDS_PER_BATCH).map(read).collect();
-        (write, records)
+        (parts, records)
     }
 }

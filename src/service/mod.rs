@@ -96,6 +96,7 @@ pub struct Service {
     imports: Tally,
     /// When the last heartbeat that was stored was sent.
     last_beat: Mutex<Instant>,
+    refunding: tokio::sync::Mutex<()>,
     stopping: CancellationToken,
 }
 
@@ -135,6 +136,7 @@ impl Service {
             searches: Tally::default(),
             imports: Tally::default(),
             last_beat: Mutex::new(Instant::now()),
+            refunding: tokio::sync::Mutex::default(),
             stopping: CancellationToken::new(),
         })
     }

@@ -1,5 +1,6 @@
 //! Bringing other people to a game: invitations, rematches and share keys.
 
+use super::commands::stale_version;
 use super::error::until_settled;
 use super::{Call, Error, Result, Seated, Service};
 use crate::game::{Conflict, Game, GameId, InviteCode, Phase, PlayerId, Refusal, Seat, ShareKey, Snapshot};
@@ -32,11 +33,21 @@ impl Service {
         Ok(host.map(|host| Invitation { game, side: !host, host: names[host].clone() }))
     }
 
-    pub async fn accept_invitation(&self, call: &Call, code: &InviteCode) -> Result<Seated<Game>> {
+    pub async fn accept_invitation(
+        &self,
+        call: &Call,
+        code: &InviteCode,
+        version: Option<u64>,
+    ) -> Result<Seated<Game>> {
         let accept = until_settled(|| async {
             let id = self.store.game_with_invite(code).await?.ok_or_else(no_such_invitation)?;
             let Some(own) = self.store.game(&id, Access::Player(&call.player)).await? else {
-                return self.join(call, self.invitation_to(&id).await?.ok_or_else(no_such_invitation)?).await;
+                let invitation = self.invitation_to(&id).await?.ok_or_else(no_such_invitation)?;
+                let state = &invitation.game.state;
+                if state.phase == Phase::Waiting && version.is_some_and(|version| version != state.version) {
+                    return Err(stale_version(state.version).into());
+                }
+                return self.join(call, invitation).await;
             };
             if own.seat == Some(own.game.state.settings.seating.creators_seat()) {
                 let message = message!(
@@ -90,9 +101,10 @@ impl Service {
             return Ok(own);
         }
         let (title, read) = (old.state.title.clone(), Mark::of(&old));
+        let has_opponent = self.store.seat_count(&old.state.id).await? > 1;
         self.open_game(call, snapshot, title, |write, rematch| {
             // The seat is kept for the old opponent, so there is no code that could give it to another.
-            rematch.invite = None;
+            rematch.invite.take_if(|_| has_opponent);
             old.name_rematch(rematch.id.clone(), self.now());
             write.update_game(&old, read)
         })

@@ -9,7 +9,7 @@ use super::error::until_settled;
 use super::{Call, Caller, Cursor, Error, GameFilter, Order, PageRequest, Player, Result, Service};
 use crate::game::{Mode, PlayerId, Status};
 use crate::rules::message;
-use crate::store::{Clash, StoreError, TokenHash, Write};
+use crate::store::{TokenHash, Write};
 
 /// An account's games go so many to a transaction, so that live games can write in between.
 const DELETED_AT_ONCE: u16 = 200;
@@ -98,12 +98,7 @@ impl Service {
         until_settled(|| async {
             self.player(id).await?;
             self.resign_online_games(id).await?;
-            loop {
-                match self.store.commit(Write::default().delete_own_games(id, DELETED_AT_ONCE.into())).await {
-                    Err(StoreError::Clash(Clash::Changed)) => break,
-                    other => other?,
-                }
-            }
+            self.repeat_until_clash(|| Write::default().delete_own_games(id, DELETED_AT_ONCE.into())).await?;
             Ok(self.store.commit(Write::default().delete_player(id)).await?)
         })
         .await

@@ -15,9 +15,9 @@ use tokio::task::JoinSet;
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
 use super::error::until_settled;
-use super::{Error, Result, Service};
+use super::{Error, Result, Seated, Service};
 use crate::game::{GameId, Millis, Time};
-use crate::store::{Access, Mark, Notice, Write};
+use crate::store::{Access, Mark, Notice, StoreError, Write};
 
 const SWEEP_INTERVAL: Duration = Duration::from_millis(500);
 
@@ -65,7 +65,7 @@ pub async fn run(
         every(SWEEP_INTERVAL, || service.sweep(&duties, service.now() - LEASE)).await;
     };
     let beat = every(SWEEP_INTERVAL, || service.beat());
-    let purge = every(KEY_PURGE_INTERVAL, || service.upkeep(Write::default().forget_old_keys(service.now())));
+    let purge = every(KEY_PURGE_INTERVAL, || service.purge_keys());
     let work = async { tokio::join!(dispatch(&service, queue), sweep, beat, purge, service.store.listen()) };
     service.stopping.run_until_cancelled(work).await;
 }
@@ -122,10 +122,6 @@ impl Service {
         Ok(())
     }
 
-    async fn upkeep(&self, write: Write) -> Result<()> {
-        Ok(self.store.commit(write).await?)
-    }
-
     async fn perform(self: Arc<Service>, duty: Duty) {
         let result = match &duty {
             Duty::Reply(id) => self.leased(self.reply(id), |now| Write::default().renew_reply(id, now)).await,
@@ -135,7 +131,7 @@ impl Service {
             Duty::Expire(id, at) => {
                 // No longer than a sweep, so that a system clock that jumps is followed.
                 sleep(SWEEP_INTERVAL.min((at.since(self.now()) + Millis(1)).into())).await;
-                until_settled(|| self.expire(id, *at)).await
+                if self.now() >= *at { until_settled(|| self.expire(id)).await } else { Ok(()) }
             }
         };
         if let Err(error) = result {
@@ -153,7 +149,7 @@ impl Service {
         let renewals = async {
             loop {
                 sleep(RENEWAL_INTERVAL).await;
-                _ = self.upkeep(renew(self.now())).await;
+                _ = self.store.commit(renew(self.now())).await;
             }
         };
         tokio::select! {
@@ -162,16 +158,29 @@ impl Service {
         }
     }
 
-    async fn expire(&self, id: &GameId, deadline: Time) -> Result<()> {
-        self.make_up_for_outage().await?;
-        if self.now() >= deadline
-            && let Some(mut game) = self.store.game(id, Access::Server).await?.map(|seated| seated.game)
-        {
+    /// Ends a game whose deadline has passed, unless it passed in an outage.
+    pub(super) async fn expire(&self, id: &GameId) -> Result<()> {
+        self.beat().await?;
+        if let Some(Seated { mut game, .. }) = self.store.game(id, Access::Server).await? {
             let read = Mark::of(&game);
             if game.expire(self.now()) {
                 self.store.commit(Write::default().update_game(&game, read)).await?;
             }
         }
         Ok(())
+    }
+
+    async fn purge_keys(&self) -> Result<()> {
+        self.repeat_until_clash(|| Write::default().forget_old_keys(self.now())).await
+    }
+
+    /// For a large deletion, which goes a part at a time so that live games can write in between.
+    pub(super) async fn repeat_until_clash(&self, part: impl Fn() -> Write) -> Result<()> {
+        loop {
+            match self.store.commit(part()).await {
+                Err(StoreError::Clash(_)) => return Ok(()),
+                other => other?,
+            }
+        }
     }
 }

@@ -64,10 +64,8 @@ impl Digest {
 /// which is committed only once every row has been read back.
 pub async fn copy(from: &Location, to: &Location) -> Result<Counts, CopyError> {
     let cannot_open = |location: &Location, error| CopyError::Open(location.clone(), error);
-    if let Location::File(path) = from {
-        sqlite::File::existing(path).map_err(|error| cannot_open(from, error))?;
-    }
-    let mut source = Database::open(from).await.map_err(|error| cannot_open(from, error))?.link(Role::Reader);
+    let mut source =
+        Database::open_existing(from).await.map_err(|error| cannot_open(from, error))?.link(Role::Reader);
     let mut target = Database::open(to).await.map_err(|error| cannot_open(to, error))?.link(Role::Writer);
     let counts = copy_tables(&mut source, &mut target, to).await;
     source.close().await;
@@ -157,7 +155,16 @@ pub async fn backup(from: &Location, file: &Path) -> Result<(), CopyError> {
                 .map_err(|error| CopyError::Open(from.clone(), error))?
                 .map_err(CopyError::Mismatch)?;
         }
-        Location::Postgres(_) => drop(copy(from, &Location::File(draft.path().into())).await?),
+        Location::Postgres(_) => {
+            let copied = copy(from, &Location::File(draft.path().into())).await;
+            // SQLite says nothing when it finds no room to fold its log into the file. It only leaves the log.
+            let leftovers =
+                ["wal", "shm"].map(|part| std::fs::remove_file(format!("{}-{part}", draft.path().display())));
+            copied?;
+            if leftovers[0].is_ok() {
+                return Err(CopyError::File(std::io::ErrorKind::StorageFull.into()));
+            }
+        }
     }
     draft.as_file().sync_all()?;
     draft.persist_noclobber(&path).map_err(|error| error.error)?;

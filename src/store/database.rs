@@ -48,6 +48,8 @@ pub enum OpenError {
     Foreign,
     #[error("it was written by a newer release of qiju; upgrade this one")]
     Newer,
+    #[error("it was written by an older release of qiju; read it with that one")]
+    Older,
     #[error("its encoding is {0}, which cannot hold every name; create it with ENCODING 'UTF8'")]
     Encoding(String),
     #[error("{0}")]
@@ -91,6 +93,17 @@ impl Database {
             Location::File(path) => Database::Sqlite(sqlite::File::open(path).await?),
             Location::Postgres(url) => Database::Postgres(postgres::Cluster::open(url).await?),
         })
+    }
+
+    /// Creates nothing. A file is migrated, so that an old backup can be restored; a shared database is not.
+    pub async fn open_existing(location: &Location) -> Result<Database, OpenError> {
+        match location {
+            Location::File(path) => sqlite::File::existing(path).map(drop)?,
+            Location::Postgres(url) => {
+                return Ok(Database::Postgres(postgres::Cluster::existing(url).await?));
+            }
+        }
+        Database::open(location).await
     }
 
     pub fn link(&self, role: Role) -> Link {

@@ -62,7 +62,7 @@ struct Details {
 macro_rules! select_seated {
     ($columns:literal, $($rest:literal),+) => {
         concat!(
-            "SELECT g.id, g.version, g.variant, g.title, g.invite, g.created_at, g.updated_at, g.turn_since,
+            "SELECT g.id, g.version, g.variant, g.title, g.invite, s.created_at, g.updated_at, g.turn_since,
                     g.details, g.start_fen, s.player, s.side, p.name,
                     (SELECT q.name FROM seats o JOIN players q ON q.id = o.player
                      WHERE s.side IS NOT NULL AND o.game = s.game AND o.player <> s.player) AS other_name, ",

@@ -116,6 +116,10 @@ impl Store {
         page.page(&self.lists.read(query).await?, game_row::summary)
     }
 
+    pub async fn seat_count(&self, id: &GameId) -> Result<usize, StoreError> {
+        Ok(self.all(statement!("SELECT player FROM seats WHERE game = $1", id.as_str())).await?.len())
+    }
+
     pub async fn share_key(&self, id: &GameId, player: &PlayerId) -> Result<Option<ShareKey>, StoreError> {
         let sql = "SELECT share_key FROM seats WHERE game = $1 AND player = $2 AND share_key IS NOT NULL";
         self.one(statement!(sql, id.as_str(), player.as_str()), |row| row.name("share_key")).await

@@ -58,8 +58,11 @@ impl Write {
         ))
     }
 
+    /// Deletes some of the keys that have expired. Clashes if there are none.
     #[must_use]
     pub fn forget_old_keys(self, now: Time) -> Write {
-        self.run(statement!("DELETE FROM idempotency_keys WHERE created_at < $1", now - KEY_LIFETIME))
+        let sql = "DELETE FROM idempotency_keys WHERE (player, name) IN (
+                       SELECT player, name FROM idempotency_keys WHERE created_at < $1 LIMIT 1000)";
+        self.require(statement!(sql, now - KEY_LIFETIME), Clash::Changed)
     }
 }

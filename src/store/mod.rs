@@ -35,6 +35,7 @@ pub use idempotency::{IdempotencyKey, KEY_LIFETIME};
 pub use page::{Cursor, Page, PageRequest};
 pub use players::{Player, TokenHash};
 use prometheus_client::registry::Registry;
+pub use queue::LONGEST_WAIT;
 pub use reviews::StoredReview;
 pub use saves::SaveFilter;
 pub use write::{Clash, Notice, Write};

@@ -2,6 +2,7 @@
 //!
 //! They write in turn, under one advisory lock, and wake each other's streams through `NOTIFY`.
 
+use std::cmp::Ordering;
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
@@ -44,11 +45,7 @@ pub struct Cluster {
 
 impl Cluster {
     pub async fn open(url: &str) -> Result<Cluster, OpenError> {
-        let mut options = url.parse::<PgConnectOptions>()?.disable_statement_logging();
-        if options.get_application_name().is_none() {
-            options = options.application_name("qiju");
-        }
-        let cluster = Cluster { options: Arc::new(options), sender: format!("{:x}", rand::random::<u64>()) };
+        let cluster = Cluster::at(url)?;
         // It has no time limits, since another server may be in the middle of a long migration.
         let mut connection = within(PATIENCE, cluster.options.connect()).await?;
         let encoding: String = sqlx::query_scalar("SHOW server_encoding").fetch_one(&mut connection).await?;
@@ -58,6 +55,29 @@ impl Cluster {
         migrator(&MIGRATIONS).run_direct(None, &mut connection, false).await?;
         connection.close().await?;
         Ok(cluster)
+    }
+
+    /// A database that has this release's tables already. It is not changed.
+    pub async fn existing(url: &str) -> Result<Cluster, OpenError> {
+        let cluster = Cluster::at(url)?;
+        let mut connection = cluster.connect().await?;
+        let version =
+            sqlx::query_scalar("SELECT MAX(version) FROM qiju_migrations").fetch_one(&mut connection).await;
+        let version: i64 = version.map_err(|_| OpenError::Foreign)?;
+        connection.close().await?;
+        match version.cmp(&(MIGRATIONS.len() as i64)) {
+            Ordering::Less => Err(OpenError::Older),
+            Ordering::Equal => Ok(cluster),
+            Ordering::Greater => Err(OpenError::Newer),
+        }
+    }
+
+    fn at(url: &str) -> Result<Cluster, sqlx::Error> {
+        let mut options = url.parse::<PgConnectOptions>()?.disable_statement_logging();
+        if options.get_application_name().is_none() {
+            options = options.application_name("qiju");
+        }
+        Ok(Cluster { options: Arc::new(options), sender: format!("{:x}", rand::random::<u64>()) })
     }
 
     pub async fn connect(&self) -> Result<PgConnection, sqlx::Error> {
@@ -73,7 +93,8 @@ impl Cluster {
         let word = |notice: &Notice| match notice {
             Notice::Game { id, .. } => Some(format!("g:{id}")),
             Notice::Player(id) => Some(format!("p:{id}")),
-            Notice::Review(_) | Notice::Missed => None,
+            Notice::Missed => Some("g:*".into()),
+            Notice::Review(_) => None,
         };
         let words: Vec<_> = notices.filter_map(word).collect();
         let notification = |words: &[String]| {
@@ -124,6 +145,7 @@ impl Cluster {
 /// The server that made a change sees to the duties that follow from it, so the others only wake their streams.
 fn notice(word: &str) -> Option<Notice> {
     match word.split_once(':')? {
+        ("g", "*") => Some(Notice::Missed),
         ("g", id) => Some(Notice::look_at(&id.to_owned().into())),
         ("p", id) => Some(Notice::Player(id.to_owned().into())),
         _ => None,

@@ -1,15 +1,20 @@
 //! Jobs for the tasks that own the connections, which take as many at once as are waiting.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::sync::{Mutex, mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::StoreError;
+use super::database::PATIENCE;
 
 /// So many jobs wait only if the database has stalled, and then a quick refusal is the better answer.
 const LONGEST: usize = 8_192;
+
+/// A caller waits no longer. Its write may still be committed.
+pub const LONGEST_WAIT: Duration = PATIENCE.saturating_mul(2);
 
 pub struct Job<Q, A> {
     pub request: Q,
@@ -52,7 +57,8 @@ impl<Q, A> Queue<Q, A> {
             })
         };
         self.jobs.try_send(Job { request, answer }).map_err(|_| refused())?;
-        answered.await.map_err(|_| refused())?
+        let answer = tokio::time::timeout(LONGEST_WAIT, answered).await;
+        answer.map_err(|_| StoreError::unavailable("it has not answered in time"))?.map_err(|_| refused())?
     }
 
     /// Returns once the waiting jobs are done and the tasks have ended.

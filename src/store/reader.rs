@@ -1,16 +1,13 @@
 //! The tasks that read.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::StoreError;
-use super::database::{Database, PATIENCE, Role};
+use super::database::{Database, Role};
 use super::link::Link;
 use super::queue::{Job, Queue, Waiting};
 use super::row::Row;
 use super::sql::{Statement, statement};
-
-const LONGEST_WAIT: Duration = PATIENCE.saturating_mul(2);
 
 /// From this many on, reads share a transaction. SQLite empties its page cache at the start of each.
 const WORTH_A_TRANSACTION: usize = 3;
@@ -24,8 +21,7 @@ impl Readers {
     }
 
     pub async fn read(&self, statement: Statement) -> Result<Vec<Row>, StoreError> {
-        let answer = tokio::time::timeout(LONGEST_WAIT, self.0.ask(statement)).await;
-        answer.map_err(|_| StoreError::unavailable("a read has waited too long"))?
+        self.0.ask(statement).await
     }
 
     pub async fn close(&self) {

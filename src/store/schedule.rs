@@ -2,7 +2,7 @@
 
 use super::row::Row;
 use super::sql::{Statement, statement};
-use super::{Store, StoreError, Write};
+use super::{Notice, Store, StoreError, Write};
 use crate::game::{GameId, Millis, Time};
 
 /// The rest is found by the next look, which keeps a long backlog out of memory.
@@ -53,7 +53,7 @@ impl Write {
     #[must_use]
     pub fn heartbeat(self, now: Time) -> Write {
         let sql = "UPDATE heartbeat SET at = $1
-                   WHERE EXISTS (SELECT 1 FROM games WHERE deadline IS NOT NULL AND status = 'playing')";
+                   WHERE at < $1 AND EXISTS (SELECT 1 FROM games WHERE deadline IS NOT NULL AND status = 'playing')";
         self.run(statement!(sql, now))
     }
 
@@ -72,6 +72,6 @@ impl Write {
                        deadline = deadline + $1 - CASE WHEN turn_since > h.at THEN turn_since ELSE h.at END
                    FROM heartbeat h
                    WHERE deadline IS NOT NULL AND status = 'playing' AND h.at <= $2 AND turn_since <= $2";
-        self.run(statement!(sql, now, now - least)).heartbeat(now)
+        self.run(statement!(sql, now, now - least)).heartbeat(now).announce(Notice::Missed)
     }
 }

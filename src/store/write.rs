@@ -26,7 +26,7 @@ pub enum Notice {
     Player(PlayerId),
     /// A review was asked for.
     Review(GameId),
-    /// Notices from other servers may have been lost, so everything is to be read again.
+    /// Any game may have changed unannounced, so all are to be read again.
     Missed,
 }
 
@@ -51,6 +51,10 @@ impl Write {
         self.statements.extend(other.statements);
         self.notices.extend(other.notices);
         self
+    }
+
+    pub fn statement_count(&self) -> usize {
+        self.statements.len()
     }
 
     pub(super) fn run(mut self, statement: Statement) -> Write {

@@ -111,3 +111,15 @@ async fn a_backup_taken_during_play_restores_with_whole_games() {
         assert!(plies >= 80, "every move acknowledged before the backup is in it");
     }
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_backup_of_the_wrong_postgres_database_is_refused_and_creates_nothing() {
+    let (other, backup) = (Database::postgres().await, Database::file());
+    assert!(complaint(&["backup", &backup.name, "--database", &other.name]).contains("not a qiju database"));
+    assert_eq!(
+        other.texts("SELECT tablename::TEXT FROM pg_tables WHERE schemaname = 'public'").await,
+        [""; 0]
+    );
+    assert_eq!(backup.folder.path().read_dir().unwrap().count(), 0);
+}

@@ -57,17 +57,22 @@ async fn while_another_process_holds_the_lock_reads_go_on_and_no_clock_runs_down
     let app = App::on(Database::file(), Default::default(), Default::default()).await;
     let game = app.new_game(json!({"clock": {"initial_ms": 60_000}})).await;
     game.play("h2e2").await.ok();
+    let mut stream = Stream::open(&game, "").await;
+    stream.next().await.unwrap();
     let mut other = app.database.sqlite().await;
     sqlx::raw_sql("BEGIN IMMEDIATE").execute(&mut other).await.unwrap();
+    app.pass_time(3_600_000);
     let (played, readiness, read) = tokio::join!(game.play("h9g7"), app.get("/readyz"), game.read());
     assert_eq!(played.header("retry-after"), "1");
     played.refused(503, "storage_unavailable");
     readiness.refused(503, "storage_unavailable");
     assert_has!(read, {"ply": 1});
 
-    app.pass_time(3_600_000);
+    // This hour passes while a refund is already waiting for the lock.
     app.get("/readyz").await.refused(503, "storage_unavailable");
+    app.pass_time(3_600_000);
     drop(other);
+    while stream.next().await.unwrap()["clock"]["remaining_ms"]["black"] != 60_000 {}
     assert_has!(game.play("h9g7").await.ok(), {"ply": 2, "clock": {"remaining_ms": {"black": 60_000}}});
 }
 

@@ -98,3 +98,15 @@ async fn a_game_cannot_be_deleted_from_under_the_opponent() {
     assert_has!(black.read().await, {"players": {"red": {"name": "红"}}});
     assert_has!(black.client.new_game(json!({"from": {"game": black.first["id"]}})).await.first, {"mode": "hotseat"});
 }
+
+#[tokio::test]
+async fn restarting_an_invitation_that_lapsed_gives_a_new_one() {
+    let app = App::start().await;
+    let game = app.new_game(json!({"mode": "online"})).await;
+    app.pass_time(7 * 24 * 3_600_000);
+    game.until(json!({"result": {"reason": "aborted"}})).await;
+    let path = format!("/v1/invites/{}/accept", game.act("restart").await.ok()["invite"].as_str().unwrap());
+    let guest = app.new_player("乙").await;
+    guest.post(&path, json!({"version": 9})).await.refused(409, "stale_version");
+    assert_has!(guest.post(&path, json!({})).await.ok(), {"status": "playing"});
+}

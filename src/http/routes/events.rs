@@ -12,7 +12,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 use utoipa::IntoParams;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use crate::game::{Game, GameId};
+use crate::game::{Game, GameId, Time};
 use crate::http::Answer;
 use crate::http::request::{Id, Params, Style, header};
 use crate::http::views::{GameView, game_answer};
@@ -118,7 +118,7 @@ async fn stream_game(
     let sent = header(&request, "last-event-id")
         .and_then(|id| id.trim().parse().ok())
         .filter(|_| !has_running_clock);
-    let mut events = Events { service, follower, style, sent };
+    let mut events = Events { service, follower, style, sent, turn_since: seated.game.state.stopwatch.since };
     let first = events.if_unsent(&seated).unwrap_or(Events::HEARTBEAT);
     let later = stream::unfold(events, async |mut events| Some((events.next().await?, events)));
     Ok(HttpResponse::Ok()
@@ -133,6 +133,8 @@ struct Events {
     follower: Follower,
     style: Style,
     sent: Option<u64>,
+    /// When the turn began. It moves without a new version when clocks get back the time of an outage.
+    turn_since: Time,
 }
 
 impl Events {
@@ -152,7 +154,10 @@ impl Events {
 
     fn if_unsent(&mut self, seated: &Seated<Game>) -> Option<Bytes> {
         let version = seated.game.state.version;
-        if self.sent.replace(version) == Some(version) {
+        let since = seated.game.state.stopwatch.since;
+        if (self.sent.replace(version), std::mem::replace(&mut self.turn_since, since))
+            == (Some(version), since)
+        {
             return None;
         }
         let game = serde_json::to_string(&GameView::new(seated, self.style, self.service.now())).ok()?;

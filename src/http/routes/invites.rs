@@ -64,7 +64,7 @@ async fn accept_invite(
 ) -> Answer {
     Ok(game_answer(
         HttpResponse::Ok(),
-        &service.accept_invitation(&sent.call, &code.0).await?,
+        &service.accept_invitation(&sent.call, &code.0, sent.body.version).await?,
         style,
         service.now(),
     ))
