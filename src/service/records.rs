@@ -8,9 +8,9 @@ use futures_util::{Stream, stream};
 use super::error::until_settled;
 use super::pool::Priority;
 use super::{Cursor, Error, GameFilter, PageRequest, Result, Seated, Service, Viewer};
-use crate::game::{Game, GameId, PlayerId, Refusal, Snapshot, Time};
+use crate::game::{Game, GameId, Line, PlayerId, Refusal, Snapshot, Time};
 use crate::record::{Format, Notes, Record, Tags, tags};
-use crate::rules::{Handicap, Notation, Side, message};
+use crate::rules::{Handicap, MoveText, Notation, Position, Side, message};
 use crate::store::Write;
 
 const EXPORTED_AT_ONCE: u16 = 50;
@@ -23,6 +23,27 @@ pub struct Annotated {
 }
 
 impl Annotated {
+    /// With one of its variations as the main line.
+    pub fn along(mut self, variation: usize) -> Option<Annotated> {
+        let chain: Vec<_> = std::iter::successors(self.notes.variations.get(variation), |line| {
+            self.notes.variations.get(line.parent?)
+        })
+        .collect();
+        let (position, mut comments) = (self.snapshot.line.position(), self.notes.comments.clone());
+        let mut moves = Some(position.texts().to_vec()).filter(|_| !chain.is_empty())?;
+        for line in chain.into_iter().rev() {
+            moves.truncate(line.ply - 1);
+            moves.extend(&line.moves);
+            comments.split_off(&line.ply);
+            comments.extend(line.comments.clone());
+        }
+        let position =
+            Position::restore(position.variant(), &position.start_fen(), moves.iter().map(MoveText::as_str))?;
+        (self.snapshot.line, self.snapshot.outcome, self.notes.comments) =
+            (Line::untimed(position), None, comments);
+        Some(self)
+    }
+
     pub fn into_record(self) -> Record {
         let result = self
             .snapshot
@@ -165,14 +186,19 @@ impl Service {
         self.pool.run(Priority::Brief, |_| draw()).await?.ok_or(Error::Internal)
     }
 
-    /// An animation takes as long as a search, and counts as one for the player whose game it shows.
+    /// An animation takes as long as a search, and counts as one. Spectators count under their key, so that
+    /// a posted link cannot use up the searches that its owner needs to play.
     pub async fn draw_animation(
         &self,
-        owner: &PlayerId,
+        viewer: &Viewer,
         draw: impl FnOnce(&AtomicBool) -> Option<Vec<u8>> + Send + 'static,
     ) -> Result<Vec<u8>> {
-        self.require_search_allowance(owner)?;
-        let _counted = self.searches.count(owner.as_str());
+        let caller = match viewer {
+            Viewer::Player(caller) => caller.player.clone(),
+            Viewer::Spectator(key) => key.to_string().into(),
+        };
+        self.require_search_allowance(&caller)?;
+        let _counted = self.searches.count(caller.as_str());
         self.pool.run(Priority::Study, draw).await?.ok_or(Error::Internal)
     }
 }

@@ -17,7 +17,16 @@ export class Refusal extends Error {
   }
 }
 
-const token = () => localStorage.getItem("qiju.token");
+/** On the server's own machine a guest can step aside, to see the games that need no token. */
+export const isGuestAside = () => localStorage.getItem("qiju.aside") !== null;
+export const hasGuest = () => localStorage.getItem("qiju.token") !== null;
+
+export function toggleGuestAside() {
+  if (isGuestAside()) localStorage.removeItem("qiju.aside");
+  else localStorage.setItem("qiju.aside", "");
+}
+
+const token = () => (isGuestAside() ? null : localStorage.getItem("qiju.token"));
 
 /** @returns {Record<string, string>} */
 const headers = () => ({
@@ -56,7 +65,7 @@ export async function send(method, path, body, signal) {
     if (!response || isLost || response.status === 429) {
       await pause(1000 * Number(response?.headers.get("Retry-After")) || RETRY_DELAY);
     } else if (response.status === 401 && !hasRegistered) {
-      localStorage.removeItem("qiju.token");
+      if (token()) localStorage.removeItem("qiju.token");
       await becomeGuest();
       hasRegistered = true;
     } else if (response.ok) {
@@ -75,6 +84,7 @@ export async function call(method, path, body, signal) {
 
 /** Registers a guest, unless the page has a token already. */
 export async function becomeGuest() {
+  localStorage.removeItem("qiju.aside");
   if (token()) return;
   const isClosed = (await call("GET", "info")).needs_signup_key;
   const signup_key = isClosed ? await ask(t("This server needs a sign-up key", "请输入注册密钥")) : undefined;

@@ -46,6 +46,7 @@ export async function editorScreen({ root, argument }) {
   function load(judged) {
     turn.selectedIndex = variant.sides.indexOf(judged.turn);
     show(rowsOf(judged.fen));
+    fen.value = judged.fen;
   }
 
   /** The same piece again takes it away. @param {string} point */

@@ -162,11 +162,13 @@ export async function importFiles(files) {
     `Imported ${games.length} of ${records.length}`,
     `共 ${records.length} 局，已导入 ${games.length} 局`,
   );
+  const unlisted = remarks.splice(LISTED_REMARKS).length;
+  if (unlisted > 0) remarks.push(t(`And ${unlisted} more.`, `另有 ${unlisted} 条。`));
   if (remarks.length === 0) toast(summary);
   else
     await dialog(
       summary,
-      remarks.slice(0, LISTED_REMARKS).map((text) => html("p", {}, text)),
+      remarks.map((text) => html("p", {}, text)),
     );
   if (games.length > 0)
     location.hash = games.length === 1 ? `#/game/${games[0].game}` : `#/games?at=${Date.now()}`;

@@ -1,6 +1,6 @@
 // Starts the page, and shows the screen that the address names.
 
-import { becomeGuest, call } from "./api.js";
+import { becomeGuest, call, hasGuest, isGuestAside, toggleGuestAside } from "./api.js";
 import { ask } from "./dialogs.js";
 import { button, byId, fill, html, toast } from "./dom.js";
 import { editorScreen } from "./editor.js";
@@ -21,6 +21,11 @@ const SCREENS = {
 };
 
 let leaving = new AbortController();
+
+function switchPlayer() {
+  toggleGuestAside();
+  location.hash = `#/games?at=${Date.now()}`;
+}
 
 async function rename() {
   const name = await ask(t("Your name", "你的名字"), (await call("GET", "players/me")).name ?? "");
@@ -49,6 +54,9 @@ function drawHeader(current) {
   const options = [
     switcher(t("Sounds", "音效"), soundIsOn, toggleSound),
     switcher(t("Music", "音乐"), musicIsOn, toggleMusic),
+    hasGuest() &&
+      !needsToken &&
+      switcher(t("This machine's games", "本机的对局"), isGuestAside, switchPlayer),
     button(t("My name", "我的名字"), rename),
   ];
   fill(
@@ -105,9 +113,9 @@ addEventListener("drop", (event) => {
   event.preventDefault();
   importFiles([...event.dataTransfer.files]);
 });
-addEventListener("hashchange", route);
 
 document.documentElement.lang = t("en", "zh-Hans");
-if (!location.hash.includes("key=") && (await call("GET", "info")).needs_token)
-  await becomeGuest().catch((error) => toast(error.message));
+const needsToken = (await call("GET", "info")).needs_token;
+if (needsToken && !location.hash.includes("key=")) await becomeGuest().catch((error) => toast(error.message));
+addEventListener("hashchange", route);
 route();

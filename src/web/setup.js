@@ -6,7 +6,7 @@ import { field, fill, html, select } from "./dom.js";
 import { thumbnail } from "./lists.js";
 import { nameOf, t } from "./words.js";
 
-/** @import { Screen } from "./types.js" */
+/** @import { Game, Screen } from "./types.js" */
 
 const MINUTE = 60_000;
 
@@ -40,7 +40,7 @@ export async function newGame() {
   ]);
   const rest = html("div", { class: "fields" });
   const redraw = async () => {
-    const { id, sides, sizes, default_size, handicaps } = await variantOf(variant.value);
+    const { sides, sizes, default_size, default_undo, handicaps } = await variantOf(variant.value);
     const undo = [
       ["free", t("Allowed", "不限")],
       ["once", t("One step at a time", "不能连悔")],
@@ -68,7 +68,7 @@ export async function newGame() {
           t("Handicap", "让子"),
           select("handicap", [["", t("None", "不让")], ...handicaps.map(({ id, name }) => [id, name])]),
         ),
-      field(t("Undo", "悔棋"), select("undo", undo, id === "jieqi" ? "off" : "free")),
+      field(t("Undo", "悔棋"), select("undo", undo, default_undo)),
       field(
         t("Clock", "用时"),
         select(
@@ -105,7 +105,9 @@ export async function newGame() {
 
 /** Goes to the newest unfinished game of xiangqi against the computer, or to a new one. */
 export async function homeScreen() {
-  const [unfinished] = (await call("GET", "games?variant=xiangqi&mode=ai&status=playing&limit=1")).items;
+  /** @type {{items: Game[]}} */
+  const { items } = await call("GET", "games?variant=xiangqi&mode=ai&status=playing&limit=10");
+  const unfinished = items.find(({ goal }) => !goal);
   location.replace(`#/game/${(unfinished ?? (await call("POST", "games", { mode: "ai" }))).id}`);
 }
 
@@ -113,7 +115,6 @@ export async function homeScreen() {
 export async function invitationScreen({ root, argument }) {
   const path = `invites/${encodeURIComponent(argument)}`;
   const invitation = await call("GET", path);
-  await becomeGuest();
   const [host, game, side] = [
     invitation.host ?? t("A friend", "朋友"),
     (await variantOf(invitation.variant)).name,
@@ -121,6 +122,7 @@ export async function invitationScreen({ root, argument }) {
   ];
   const name = html("input", { maxlength: 50, value: (await call("GET", "players/me")).name });
   const accept = async () => {
+    await becomeGuest();
     if (name.value.trim()) await call("PATCH", "players/me", { name: name.value });
     location.replace(`#/game/${(await call("POST", `${path}/accept`)).id}`);
   };

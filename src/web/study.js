@@ -5,7 +5,7 @@ import { rowsOf } from "./board.js";
 import { button, fill, html, pause, svg } from "./dom.js";
 import { t } from "./words.js";
 
-/** @import { Game, Position, Replay, Review, ReviewedMove, Variation } from "./types.js" */
+/** @import { Game, Replay, Review, ReviewedMove, Variation } from "./types.js" */
 /** @typedef {{rows: string[], last?: string, check: boolean, ply: number}} Shown */
 
 const AUTOPLAY_DELAY = 900;
@@ -24,7 +24,7 @@ export class Study {
   #replay = null;
   /** @type {Review | null} */
   #review = null;
-  /** The variation being followed, with all the moves from the start. @type {{variation: Variation, moves: string[], notation: string[]} | null} */
+  /** The variation being followed, with all the moves from the start. @type {{variation: Variation, frames: Replay["frames"], moves: string[], notation: string[]} | null} */
   #detour = null;
   #autoplay = 0;
   #steps = 0;
@@ -99,7 +99,7 @@ export class Study {
       this.#replay?.frames.length === this.game.ply + 1
         ? this.#replay
         : await call("GET", this.path("/replay"), undefined, this.signal);
-    const frame = this.#detour ? await this.#judge(this.#detour.moves.slice(0, ply)) : replay.frames[ply];
+    const frame = (this.#detour ?? replay).frames[ply];
     if (step !== this.#steps || !frame) return;
     this.#replay = replay;
     this.shown =
@@ -110,23 +110,21 @@ export class Study {
     this.redraw();
   }
 
-  /** @param {string[]} moves @returns {Promise<Position>} */
-  #judge(moves) {
-    return call(
-      "POST",
-      "position",
-      { variant: this.game.variant, fen: this.game.start_fen, moves },
-      this.signal,
-    );
-  }
-
   /** @param {Variation} variation */
   async #enter(variation) {
-    const moves = [...this.#moves.slice(0, variation.ply - 1), ...variation.moves];
+    /** @type {Replay} */
+    const { frames } = await call(
+      "GET",
+      this.path(`/replay?variation=${variation.id}`),
+      undefined,
+      this.signal,
+    );
+    const played = frames.slice(1);
     this.#detour = {
       variation,
-      moves,
-      notation: (await this.#judge(moves)).moves.map(({ notation }) => notation),
+      frames,
+      moves: played.map(({ move }) => move),
+      notation: played.map(({ notation }) => notation),
     };
     await this.go(variation.ply);
   }
@@ -186,7 +184,7 @@ export class Study {
   /** @param {ReviewedMove | undefined} reviewed */
   #drawNotes(reviewed) {
     const [ply, variation] = [this.#ply, this.#detour?.variation];
-    const comment = variation ? variation.comments[ply] : this.#replay?.frames[ply]?.comment;
+    const comment = (this.#detour ?? this.#replay)?.frames[ply]?.comment;
     const forks = (this.#replay?.variations ?? []).filter(
       (fork) => fork.parent === (variation?.id ?? null) && fork.ply === ply,
     );

@@ -17,12 +17,12 @@
  *   invite: string | null, rematch: string | null, goal: {kind: string, state: string} | null, created_at: string,
  * }} Game
  * @typedef {{id: number, parent: number | null, ply: number, moves: string[], comments: Record<string, string>}} Variation
- * @typedef {{frames: {fen: string, check: boolean, comment: string | null}[], variations: Variation[]}} Replay
+ * @typedef {{frames: {move: string, notation: string, fen: string, check: boolean, comment: string | null}[], variations: Variation[]}} Replay
  * @typedef {{ply: number, side: string, score: Score, grade: string, label: string, best_notation: string | null}} ReviewedMove
  * @typedef {{state: string, progress: number, turning_point: number | null, moves: ReviewedMove[]}} Review
  * @typedef {{
  *   id: string, name: string, summary: string, sides: string[], sizes: number[], default_size: number | null,
- *   board: string[], handicaps: {id: string, name: string}[], how_to_play: string,
+ *   board: string[], handicaps: {id: string, name: string}[], how_to_play: string, default_undo: string,
  * }} Variant
  * @typedef {{root: HTMLElement, signal: AbortSignal, argument: string, query: URLSearchParams}} Screen
  */

@@ -26,6 +26,8 @@ async fn an_imported_game_is_an_archive_that_can_be_saved_exported_and_played_on
     assert_eq!(app.listed("/v1/games?q=甲&mode=record", "ply").await, json!([2]));
     let replay = game.get("/replay").await.ok();
     assert_has!(replay, {"frames": [{"comment": "引言"}, {"comment": "当头炮"}, {"comment": null}], "variations": [{"parent": null, "ply": 2, "moves": ["h7e7"]}]});
+    assert_has!(game.get("/replay?variation=1").await.ok(), {"frames": [{}, {"comment": "当头炮"}, {"notation": "炮8平5"}], "result": null});
+    game.get("/replay?variation=2").await.refused(404, "not_found");
 
     assert_eq!(
         import_one(&app, game.get("/export?notation=wxf").await.bytes).await.get("/replay").await.ok(),

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use crate::game::{GameId, PlayerId, SaveId, Snapshot};
+use crate::game::{GameId, SaveId, Snapshot};
 use crate::http::request::{Id, Params};
 use crate::http::{Answer, Problem};
 use crate::picture::{self, Scene};
@@ -63,10 +63,10 @@ impl View {
         Ok(HttpResponse::Ok().content_type(kind).body(bytes))
     }
 
-    async fn animation(&self, service: &Service, owner: &PlayerId, position: Position) -> Answer {
+    async fn animation(&self, service: &Service, viewer: &Viewer, position: Position) -> Answer {
         let is_flipped = self.flip.unwrap_or(false);
         let bytes = service
-            .draw_animation(owner, move |cancelled| picture::gif(&position, is_flipped, cancelled))
+            .draw_animation(viewer, move |cancelled| picture::gif(&position, is_flipped, cancelled))
             .await?;
         Ok(HttpResponse::Ok().content_type("image/gif").body(bytes))
     }
@@ -126,7 +126,7 @@ macro_rules! stills {
         #[utoipa::path(
             tag = "Pictures",
             summary = $summary,
-            description = "It marks the last move, a move just taken back, check and the winning five, and needs no font.",
+            description = "It marks the last move and, unless it is text without `color`, a move just taken back, check and the winning five.",
             $($note)*,
             responses((status = 200, description = "The picture.", content_type = $media, body = String))
         )]
@@ -160,7 +160,7 @@ async fn animate_game(
     view: Params<View>,
 ) -> Answer {
     let seated = service.game(&viewer, &id.0).await?;
-    view.0.animation(&service, &seated.player, moment.0.of(seated.game.snapshot(service.now()))?).await
+    view.0.animation(&service, &viewer, moment.0.of(seated.game.snapshot(service.now()))?).await
 }
 
 /// Animate a save
@@ -175,11 +175,6 @@ async fn animate_save(
     moment: Params<Moment>,
     view: Params<View>,
 ) -> Answer {
-    view.0
-        .animation(
-            &service,
-            &caller.player,
-            moment.0.of(service.save(&caller.player, &id.0).await?.snapshot)?,
-        )
-        .await
+    let position = moment.0.of(service.save(&caller.player, &id.0).await?.snapshot)?;
+    view.0.animation(&service, &Viewer::Player(caller), position).await
 }

@@ -11,8 +11,8 @@ use crate::http::request::{Id, Params, Style, path_ply};
 use crate::http::views::{List, MoveView, PositionView, Replay, position_answer};
 use crate::http::{Answer, Problem};
 use crate::record::tags;
-use crate::rules::{BySide, message};
-use crate::service::{Caller, Error, Service, Viewer};
+use crate::rules::message;
+use crate::service::{Annotated, Caller, Error, Service, Viewer};
 
 pub fn configure(routes: &mut ServiceConfig) {
     routes.service(list_legal_moves).service(replay_game).service(get_position).service(replay_save);
@@ -64,26 +64,55 @@ async fn list_legal_moves(
     Ok(HttpResponse::Ok().json(List::whole(moves.map(|facts| MoveView::new(facts, None)))))
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Branch {
+    /// The id of a variation, to get the frames from the start to its end instead of the main line's.
+    variation: Option<usize>,
+}
+
+impl Branch {
+    fn of(&self, annotated: Annotated) -> Result<Annotated, Error> {
+        let Some(id) = self.variation else { return Ok(annotated) };
+        let unknown = || Error::NotFound(message!("There is no variation {id}.", "没有编号为 {id} 的变着。"));
+        id.checked_sub(1).and_then(|index| annotated.along(index)).ok_or_else(unknown)
+    }
+}
+
 /// Replay a game
 ///
 /// A frame for the start and for each move.
-#[utoipa::path(tag = "Replay", responses((status = 200, body = Replay)))]
+#[utoipa::path(tag = "Replay", params(Branch), responses((status = 200, body = Replay)))]
 #[get("/v1/games/{id}/replay")]
-async fn replay_game(service: Data<Service>, viewer: Viewer, id: Id<GameId>, style: Style) -> Answer {
+async fn replay_game(
+    service: Data<Service>,
+    viewer: Viewer,
+    id: Id<GameId>,
+    style: Style,
+    branch: Params<Branch>,
+) -> Answer {
     let seated = service.game(&viewer, &id.0).await?;
-    Ok(HttpResponse::Ok().json(Replay::new(service.annotated(&seated).await?, &seated.names, style)))
+    Ok(HttpResponse::Ok().json(Replay::new(
+        branch.0.of(service.annotated(&seated).await?)?,
+        &seated.names,
+        style,
+    )))
 }
 
 /// Replay a save
 ///
 /// A frame for the start and for each move.
-#[utoipa::path(tag = "Replay", responses((status = 200, body = Replay)))]
+#[utoipa::path(tag = "Replay", params(Branch), responses((status = 200, body = Replay)))]
 #[get("/v1/saves/{id}/replay")]
-async fn replay_save(service: Data<Service>, caller: Caller, id: Id<SaveId>, style: Style) -> Answer {
-    let save = service.annotated_save(&caller.player, &id.0).await?;
-    let names = BySide::from_fn(|side| {
-        tags::player(&save.tags, save.snapshot.line.position().variant(), side).map(String::from)
-    });
+async fn replay_save(
+    service: Data<Service>,
+    caller: Caller,
+    id: Id<SaveId>,
+    style: Style,
+    branch: Params<Branch>,
+) -> Answer {
+    let save = branch.0.of(service.annotated_save(&caller.player, &id.0).await?)?;
+    let names = tags::players(&save.tags, save.snapshot.line.position().variant());
     Ok(HttpResponse::Ok().json(Replay::new(save, &names, style)))
 }
 

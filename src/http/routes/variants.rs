@@ -5,6 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
+use crate::game::{Settings, UndoPolicy};
 use crate::http::request::{Id, Style};
 use crate::http::views::List;
 use crate::http::{Answer, Code, Problem};
@@ -27,6 +28,7 @@ struct VariantInfo {
     /// The values that `size` can take. Empty if the board has one size.
     sizes: Vec<usize>,
     default_size: Option<usize>,
+    default_undo: UndoPolicy,
     /// The usual start. A Chess960 game draws its own.
     start_fen: String,
     /// That start's rows from the top.
@@ -53,6 +55,7 @@ impl VariantInfo {
             sides: variant.colors().0.to_vec(),
             sizes: variant.sizes().into_iter().flatten().collect(),
             default_size: start.size(),
+            default_undo: Settings::usual_for(variant).undo,
             start_fen: start.fen(),
             board: start.rows(),
             handicaps: Handicap::all()

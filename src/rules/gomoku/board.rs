@@ -117,10 +117,6 @@ impl Board {
         self.count
     }
 
-    pub fn is_full(&self) -> bool {
-        self.count == self.size() * self.size()
-    }
-
     pub fn five(&self) -> Option<Run> {
         self.five
     }

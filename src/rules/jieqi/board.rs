@@ -74,11 +74,7 @@ impl Board {
 
     /// Whether a step by either side leaves its general safe.
     pub(super) fn is_safe(&self, step: xiangqi::Move) -> bool {
-        let mut next = *self;
-        if !self.pieces.side(self.turn()).has(step.from) {
-            next.pass();
-        }
-        next.make(Move { step, turned_up: None });
+        let next = xiangqi::Chased::after_step(self, step);
         !next.checkers(!next.turn()).exist()
     }
 
