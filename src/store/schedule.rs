@@ -71,7 +71,40 @@ impl Write {
                    SET turn_since = turn_since + $1 - CASE WHEN turn_since > h.at THEN turn_since ELSE h.at END,
                        deadline = deadline + $1 - CASE WHEN turn_since > h.at THEN turn_since ELSE h.at END
                    FROM heartbeat h
-                   WHERE deadline IS NOT NULL AND status = 'playing' AND h.at <= $2 AND turn_since <= $2";
+                   WHERE id IN (SELECT id FROM games WHERE deadline IS NOT NULL AND status = 'playing')
+                     AND h.at <= $2 AND turn_since <= $2";
         self.run(statement!(sql, now, now - least)).heartbeat(now).announce(Notice::Missed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::TryStreamExt;
+    use sqlx::AssertSqlSafe;
+
+    use super::*;
+    use crate::store::Location;
+    use crate::store::database::{Database, Role};
+
+    #[tokio::test]
+    async fn neither_a_start_nor_a_heartbeat_reads_every_game() {
+        let folder = tempfile::tempdir().unwrap();
+        let database = Database::open(&Location::File(folder.path().join("qiju.db"))).await.unwrap();
+        let mut connection = database.connect(Role::Writer).await.unwrap();
+        for (Statement { sql, arguments }, _) in
+            Write::default().refund_downtime(Time(0), Millis::ZERO).statements
+        {
+            let results: Vec<_> = connection
+                .send(AssertSqlSafe(format!("EXPLAIN QUERY PLAN {sql}")), &arguments)
+                .try_collect()
+                .await
+                .unwrap();
+            let steps = results.into_iter().filter_map(|result| result.right()?.get::<String>("detail").ok());
+            let on_games: Vec<_> = steps.filter(|step| step.contains(" games")).collect();
+            assert!(
+                !on_games.is_empty() && on_games.iter().all(|step| step.contains("games USING INDEX")),
+                "{on_games:?}"
+            );
+        }
     }
 }
