@@ -54,7 +54,7 @@ async fn preview_invite(service: Data<Service>, code: Id<InviteCode>) -> Answer 
 /// Accept an invitation
 ///
 /// Takes the empty seat and starts the game. Accepting again gives the same seat.
-#[utoipa::path(tag = "Online", responses((status = 200, body = GameView)))]
+#[utoipa::path(tag = "Online", request_body = Versioned, responses((status = 200, body = GameView)))]
 #[post("/v1/invites/{code}/accept")]
 async fn accept_invite(
     service: Data<Service>,
