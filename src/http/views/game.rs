@@ -203,6 +203,12 @@ pub struct GameView {
     position: PositionView,
 }
 
+impl AsMut<PositionView> for GameView {
+    fn as_mut(&mut self) -> &mut PositionView {
+        &mut self.position
+    }
+}
+
 impl GameView {
     pub fn new(seated: &Seated<Game>, style: Style, now: Time) -> GameView {
         let game = &seated.game;

@@ -4,6 +4,7 @@
 
 mod game;
 mod import;
+mod moves;
 mod position;
 mod problem;
 mod replay;
@@ -17,7 +18,8 @@ use actix_web::http::header::ContentType;
 use actix_web::{HttpResponse, HttpResponseBuilder};
 pub use game::{ClockSettings, GameSummary, GameView, game_answer};
 pub use import::ImportView;
-pub use position::{MoveView, PositionView, position_answer};
+pub use moves::MoveView;
+pub use position::{PositionView, position_answer};
 pub use problem::ProblemView;
 pub use replay::Replay;
 pub use save::{SaveView, save_answer};
@@ -29,9 +31,6 @@ use super::request::Style;
 use crate::game::Time;
 use crate::rules::{Color, Side, Variant};
 use crate::service::Page;
-
-/// Enough for a game of eighty plies, so that its buffer need not grow.
-const USUAL_ANSWER_BYTES: usize = 8_192;
 
 /// One page of a list, newest first.
 #[derive(Serialize, ToSchema)]
@@ -74,7 +73,7 @@ fn by_color<T>(variant: Variant, value: impl Fn(Side) -> T) -> BTreeMap<Color, T
 }
 
 /// JSON, or the text for a terminal if the caller asked for that.
-fn negotiate<V: Serialize>(
+fn negotiate<V: Serialize + AsMut<PositionView>>(
     mut response: HttpResponseBuilder,
     style: Style,
     view: impl FnOnce() -> V,
@@ -83,9 +82,8 @@ fn negotiate<V: Serialize>(
     if style.is_plain {
         response.content_type("text/plain; charset=utf-8").body(text())
     } else {
-        let mut body = Vec::with_capacity(USUAL_ANSWER_BYTES);
-        match serde_json::to_writer(&mut body, &view()) {
-            Ok(()) => response.content_type(ContentType::json()).body(body),
+        match moves::to_json(view()) {
+            Ok(body) => response.content_type(ContentType::json()).body(body),
             Err(_) => HttpResponse::InternalServerError().finish(),
         }
     }

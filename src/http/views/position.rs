@@ -4,45 +4,11 @@ use actix_web::HttpResponse;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{negotiate, terminal};
-use crate::game::{Millis, Timing};
+use super::{MoveView, negotiate, terminal};
+use crate::game::Timing;
 use crate::http::request::Style;
 use crate::rules::xiangqi::Opening;
-use crate::rules::{Color, Ending, Fault, MoveFacts, MoveText, NotationText, Outcome, Position, Variant};
-
-#[derive(Serialize, ToSchema)]
-#[schema(as = Move)]
-pub struct MoveView {
-    /// The canonical form.
-    #[serde(rename = "move")]
-    #[schema(value_type = String, examples("h2e2"))]
-    text: MoveText,
-    /// As players write it.
-    #[schema(value_type = String, examples("炮二平五"))]
-    notation: NotationText,
-    /// The FEN letter of the piece that it takes.
-    captured: Option<char>,
-    /// Whether it gives check.
-    check: bool,
-    /// In a game: how long the move took.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false)]
-    spent_ms: Option<Millis>,
-    /// Under a clock: the mover's time after it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false)]
-    clock_ms: Option<Millis>,
-}
-
-impl MoveView {
-    pub fn new(
-        MoveFacts { text, notation, captured, check }: MoveFacts,
-        timing: Option<&Timing>,
-    ) -> MoveView {
-        let (spent_ms, clock_ms) = (timing.map(|timing| timing.spent), timing.and_then(|timing| timing.left));
-        MoveView { text, notation, captured, check, spent_ms, clock_ms }
-    }
-}
+use crate::rules::{Color, Ending, Fault, MoveText, Outcome, Position, Variant};
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = GameResult)]
@@ -138,13 +104,20 @@ pub struct PositionView {
     pub(super) head: PositionHead,
     /// The rows from the top, with a FEN letter or `.` for each point.
     board: Vec<String>,
-    moves: Vec<MoveView>,
     /// Empty once there is a result, and in a game that is not `playing`.
     #[schema(value_type = Vec<String>, examples(json!(["a6a5", "a9a7"])))]
     pub(super) legal_moves: Vec<MoveText>,
     /// Renju's banned points.
     forbidden: Vec<Forbidden>,
     repetition: Option<Repetition>,
+    // It comes last for `moves::to_json`.
+    pub(super) moves: Vec<MoveView>,
+}
+
+impl AsMut<PositionView> for PositionView {
+    fn as_mut(&mut self) -> &mut PositionView {
+        self
+    }
 }
 
 impl PositionView {

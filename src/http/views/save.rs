@@ -48,6 +48,12 @@ pub struct SaveView {
     position: PositionView,
 }
 
+impl AsMut<PositionView> for SaveView {
+    fn as_mut(&mut self) -> &mut PositionView {
+        &mut self.position
+    }
+}
+
 impl SaveView {
     pub fn new(save: &Save, style: Style) -> SaveView {
         let Snapshot { line, settings, time_left, outcome } = &save.snapshot;
