@@ -1,6 +1,5 @@
 //! A connection to either database that is made again after it breaks: the only place where values meet the driver.
 
-use std::fmt::Write;
 use std::io::ErrorKind;
 use std::time::Duration;
 
@@ -11,14 +10,11 @@ use tokio::time::timeout;
 
 use super::database::{Database, PATIENCE, Role};
 use super::row::Row;
+use super::runs::{Joined, repeating_run};
 use super::sql::{Statement, Value, statement};
 
 /// A server that has not answered a statement after this long is taken to be out of reach.
 const LONGEST_SILENCE: Duration = PATIENCE.saturating_mul(3);
-
-/// Only short runs of short patterns are joined, so that the joined texts are few enough to stay prepared.
-const LONGEST_PATTERN: usize = 3;
-const LONGEST_RUN: usize = 18;
 
 pub enum Connection {
     Sqlite(SqliteConnection),
@@ -50,12 +46,17 @@ impl Connection {
         }
     }
 
-    /// Sends one statement, or for SQLite a run of like ones: a trip to its thread costs more than most statements.
-    async fn run_some(&mut self, statements: &[&Statement], done: &mut Vec<Done>) -> Result<(), sqlx::Error> {
+    /// Sends one statement, or for SQLite a run of like ones.
+    async fn run_some(
+        &mut self,
+        statements: &[&Statement],
+        joined: &mut Joined,
+        done: &mut Vec<Done>,
+    ) -> Result<(), sqlx::Error> {
         let count = if let Connection::Sqlite(_) = self { repeating_run(statements) } else { 1 };
         let mut results = match &statements[..count] {
             [only] => self.send(only.sql, &only.arguments),
-            run => self.send(AssertSqlSafe(join(run)), run.iter().flat_map(|one| &one.arguments)),
+            run => self.send(AssertSqlSafe(joined.text(run)), run.iter().flat_map(|one| &one.arguments)),
         };
         let (mut rows, expected) = (Vec::new(), done.len() + count);
         while let Some(result) = results.try_next().await? {
@@ -89,11 +90,12 @@ pub struct Link {
     pub database: Database,
     role: Role,
     connection: Option<Connection>,
+    joined: Joined,
 }
 
 impl Link {
     pub fn new(database: Database, role: Role) -> Link {
-        Link { database, role, connection: None }
+        Link { database, role, connection: None, joined: Joined::default() }
     }
 
     pub async fn connection(&mut self) -> Result<&mut Connection, sqlx::Error> {
@@ -108,13 +110,7 @@ impl Link {
     pub async fn run(&mut self, statements: &[&Statement]) -> (Vec<Done>, Result<(), sqlx::Error>) {
         let mut done = Vec::with_capacity(statements.len());
         while done.len() < statements.len() {
-            let rest = &statements[done.len()..];
-            let result = match self.connection().await {
-                Ok(local @ Connection::Sqlite(_)) => local.run_some(rest, &mut done).await,
-                Ok(remote) => within(LONGEST_SILENCE, remote.run_some(rest, &mut done)).await,
-                Err(error) => Err(error),
-            };
-            if let Err(error) = result {
+            if let Err(error) = self.run_some(&statements[done.len()..], &mut done).await {
                 match error {
                     sqlx::Error::Database(_) => self.roll_back().await,
                     _ => self.connection = None,
@@ -123,6 +119,14 @@ impl Link {
             }
         }
         (done, Ok(()))
+    }
+
+    async fn run_some(&mut self, statements: &[&Statement], done: &mut Vec<Done>) -> Result<(), sqlx::Error> {
+        self.connection().await?;
+        match self.connection.as_mut().ok_or(sqlx::Error::WorkerCrashed)? {
+            local @ Connection::Sqlite(_) => local.run_some(statements, &mut self.joined, done).await,
+            remote => within(LONGEST_SILENCE, remote.run_some(statements, &mut self.joined, done)).await,
+        }
     }
 
     pub async fn run_all(&mut self, statements: &[Statement]) -> Result<(), sqlx::Error> {
@@ -142,7 +146,7 @@ impl Link {
     pub async fn roll_back(&mut self) {
         let Some(connection) = &mut self.connection else { return };
         let statement = statement!("ROLLBACK");
-        match within(PATIENCE, connection.run_some(&[&statement], &mut Vec::new())).await {
+        match within(PATIENCE, connection.run_some(&[&statement], &mut self.joined, &mut Vec::new())).await {
             // SQLite refuses only if it has no transaction.
             Err(sqlx::Error::Database(_)) if matches!(connection, Connection::Sqlite(_)) => {}
             Err(_) => self.connection = None,
@@ -162,55 +166,4 @@ pub async fn within<T>(
     work: impl Future<Output = Result<T, sqlx::Error>>,
 ) -> Result<T, sqlx::Error> {
     timeout(time, work).await.unwrap_or(Err(sqlx::Error::Io(ErrorKind::TimedOut.into())))
-}
-
-/// How many statements at the start are repeats of one short pattern, with any `BEGIN` and `COMMIT` around them.
-/// At least one.
-fn repeating_run(statements: &[&Statement]) -> usize {
-    let is = |place: usize, sql: &str| {
-        usize::from(statements.get(place).is_some_and(|one| one.sql.starts_with(sql)))
-    };
-    let body = &statements[is(0, "BEGIN")..];
-    let length = |period: usize| {
-        let pairs = body.iter().zip(body.iter().skip(period)).take(LONGEST_RUN - period);
-        let repeats = pairs.take_while(|(a, b)| a.sql == b.sql).count() / period;
-        (repeats > 0).then_some((repeats + 1) * period)
-    };
-    let Some(length) = (1..=LONGEST_PATTERN).find_map(length) else { return 1 };
-    let end = is(0, "BEGIN") + length;
-    end + is(end, "COMMIT")
-}
-
-/// One text for several statements, with their parameters numbered through.
-fn join(statements: &[&Statement]) -> String {
-    let (mut joined, mut earlier) = (String::new(), 0);
-    for Statement { sql, arguments } in statements {
-        let mut parts = sql.split('$');
-        joined.extend(parts.next());
-        for part in parts {
-            let rest = part.trim_start_matches(|c: char| c.is_ascii_digit());
-            let number: usize =
-                part[..part.len() - rest.len()].parse().expect("our SQL has $ only in parameters");
-            _ = write!(joined, "${}{rest}", earlier + number);
-        }
-        joined.push(';');
-        earlier += arguments.len();
-    }
-    joined
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn repeats_of_a_pattern_are_joined_with_their_parameters_numbered_through() {
-        let (a, b) = (statement!("A $2, $1", 1, 2), statement!("B ($1)", 3));
-        assert_eq!(repeating_run(&[&a, &b, &a]), 1);
-        assert_eq!(repeating_run(&[&a; 7]), 7);
-        assert_eq!(repeating_run(&[&a; 99]), LONGEST_RUN);
-        assert_eq!(repeating_run(&[&statement!("BEGIN"), &a, &a, &statement!("COMMIT")]), 4);
-        assert_eq!(repeating_run(&[&a, &b, &a, &b, &a]), 4);
-        assert_eq!(join(&[&a, &b, &a, &b]), "A $2, $1;B ($3);A $5, $4;B ($6);");
-    }
 }

@@ -18,6 +18,7 @@ mod queue;
 mod reader;
 mod reviews;
 mod row;
+mod runs;
 mod saves;
 mod schedule;
 mod sql;
