@@ -29,10 +29,12 @@ impl Line {
         let plies = log.bytes().filter(|&byte| byte == b' ').count() + 1;
         let (mut moves, mut timings) = (Vec::with_capacity(plies), Vec::with_capacity(plies + 1));
         for entry in log.split_ascii_whitespace() {
-            let mut parts = entry.split([',']);
-            moves.push(parts.next()?);
-            let mut time = || parts.next().map(|millis| millis.parse().map(Millis)).transpose().ok();
-            timings.push(Timing { spent: time()?.unwrap_or_default(), left: time()? });
+            let (text, times) = cut_at_comma(entry);
+            let (spent, left) = times.map(cut_at_comma).unzip();
+            let time =
+                |millis: Option<&str>| millis.map(|millis| millis.parse().map(Millis)).transpose().ok();
+            moves.push(text);
+            timings.push(Timing { spent: time(spent)?.unwrap_or_default(), left: time(left.flatten())? });
         }
         Some(Line { position: Position::restore(variant, start_fen, moves)?, timings })
     }
@@ -91,4 +93,10 @@ impl Line {
     pub(super) fn forget_clock(&mut self) {
         self.timings.iter_mut().for_each(|timing| timing.left = None);
     }
+}
+
+/// On a few bytes this is several times as quick as `split_once`.
+fn cut_at_comma(text: &str) -> (&str, Option<&str>) {
+    let comma = text.bytes().position(|byte| byte == b',');
+    comma.map_or((text, None), |comma| (&text[..comma], Some(&text[comma + 1..])))
 }

@@ -160,13 +160,13 @@ fn expand(row: &str, digits: Digits) -> Result<Vec<Option<char>>, InvalidPositio
 }
 
 /// The board field of a FEN, from rows with `.` for an empty point.
-pub fn board_field(rows: &[String]) -> String {
+pub fn board_field(rows: &[impl AsRef<[u8]>]) -> String {
     let mut field = String::with_capacity(96);
     for row in rows {
         if !field.is_empty() {
             field.push('/');
         }
-        for run in row.as_bytes().chunk_by(|&a, &b| a == b'.' && b == b'.') {
+        for run in row.as_ref().chunk_by(|&a, &b| a == b'.' && b == b'.') {
             match run[0] {
                 b'.' if run.len() < 10 => field.push((b'0' + run.len() as u8).into()),
                 b'.' => _ = write!(field, "{}", run.len()),

@@ -21,8 +21,9 @@ pub struct MoveFacts {
 
 #[derive(Clone, Debug)]
 pub struct History<B: Board> {
+    // Boxed, since a game is handed on many times in a request and a board is large.
     start: Box<B>,
-    board: B,
+    board: Box<B>,
     /// The position before the last move.
     previous: Box<B>,
     moves: Vec<B::Move>,
@@ -32,7 +33,7 @@ pub struct History<B: Board> {
 
 impl<B: Board> History<B> {
     pub fn new(start: B) -> Self {
-        let (board, previous, start) = (start.clone(), Box::new(start.clone()), Box::new(start));
+        let (board, previous, start) = (Box::new(start.clone()), Box::new(start.clone()), Box::new(start));
         History { start, board, previous, moves: Vec::new(), texts: Vec::new(), keys: Vec::new() }
     }
 
@@ -71,7 +72,7 @@ impl<B: Board> History<B> {
     }
 
     pub fn push(&mut self, mv: B::Move) {
-        (*self.previous).clone_from(&self.board);
+        self.previous.clone_from(&self.board);
         self.texts.push(self.board.canonical(mv));
         self.keys.push(self.board.key());
         self.moves.push(mv);
@@ -161,7 +162,7 @@ impl<B: Board> History<B> {
 
     /// Writes canonical moves that follow this position, as far as they fit it.
     pub fn notate(&self, line: &[MoveText], notation: Notation) -> Vec<NotationText> {
-        let mut board = self.board.clone();
+        let mut board = self.board().clone();
         line.iter()
             .map_while(|text| board.stored_move(text).map(|mv| advance(&mut board, mv, notation).notation))
             .collect()
@@ -185,7 +186,7 @@ impl<B: Board> History<B> {
 
     pub fn legal_facts(&self, notation: Notation) -> Vec<MoveFacts> {
         let moves = self.board.legal_moves().into_iter();
-        moves.map(|mv| advance(&mut self.board.clone(), mv, notation)).collect()
+        moves.map(|mv| advance(&mut self.board().clone(), mv, notation)).collect()
     }
 }
 

@@ -31,9 +31,12 @@ pub(super) fn alphabetical(text: &MoveText) -> u64 {
 }
 
 /// Collects characters that are known to fit.
+#[inline(always)]
 pub(super) fn inline<const N: usize>(chars: impl IntoIterator<Item = char>) -> ArrayString<N> {
     let mut text = ArrayString::new();
-    chars.into_iter().for_each(|c| text.push(c));
+    for c in chars {
+        text.push(c);
+    }
     text
 }
 

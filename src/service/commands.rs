@@ -1,5 +1,6 @@
 //! Changing a game: load it, let it decide, and commit only if nobody else has changed it meanwhile.
 
+use std::pin::pin;
 use std::sync::OnceLock;
 
 use super::error::until_settled;
@@ -27,7 +28,9 @@ impl Service {
         order: Order,
     ) -> Result<Seated<Game>> {
         let first_seen = OnceLock::new();
-        self.game_once(call, until_settled(|| self.attempt(call, id, version, &order, &first_seen))).await
+        // Pinned here, or each layer that it is handed through would hold a copy of its kilobytes.
+        let change = pin!(until_settled(|| self.attempt(call, id, version, &order, &first_seen)));
+        self.game_once(call, change).await
     }
 
     async fn attempt(
@@ -52,7 +55,7 @@ impl Service {
         let (read, awaited_computer) = (Mark::of(game), game.awaits_computer());
         if game.expire(now) {
             // The timeout stands although the command comes too late. The next attempt finds the game over.
-            self.expire(id).await?;
+            Box::pin(self.expire(id)).await?;
             return Err(Error::Overtaken);
         }
         if let Err(refusal) = game.apply(seat, &command, now) {

@@ -100,7 +100,11 @@ impl Service {
     ) -> Result<Seated<Game>> {
         let seated =
             self.once(call, change, async |id| self.own_game(&call.player, &id.into()).await).await?;
-        Ok(if call.waits && seated.game.awaits_computer() { self.after_reply(seated).await } else { seated })
+        Ok(if call.waits && seated.game.awaits_computer() {
+            Box::pin(self.after_reply(seated)).await
+        } else {
+            seated
+        })
     }
 
     pub async fn delete_game(&self, player: &PlayerId, id: &GameId, version: Option<u64>) -> Result<()> {

@@ -1,13 +1,24 @@
 //! Xiangqi FEN: read leniently, and accepted only if every piece could have come where it stands.
 
-use super::{Board, Kind, Piece, Points, Square, home_half, palace};
+use std::fmt::Write;
+use std::sync::LazyLock;
+
+use super::{Board, Kind, Piece, Points, Square, grid, home_half, palace};
 use crate::rules::fen::{Digits, Fen, board_field, unknown_letter};
-use crate::rules::{Board as _, Flaw, InvalidPosition, Message, Side, Variant, message};
+use crate::rules::{Flaw, InvalidPosition, Message, Side, Variant, message};
 
 pub const START_FEN: &str = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w - - 0 1";
 
+pub(super) static START: LazyLock<Board> =
+    LazyLock::new(|| Board::read_fen(START_FEN).expect("the usual start is valid"));
+
 impl Board {
     pub fn from_fen(text: &str) -> Result<Board, InvalidPosition> {
+        // Most games begin there, and each is read for every request.
+        if text == START_FEN { Ok(*START) } else { Board::read_fen(text) }
+    }
+
+    fn read_fen(text: &str) -> Result<Board, InvalidPosition> {
         let fen = Fen::split(text, Digits::AddUp)?;
         fen.require_shape(Square::FILES as usize, Square::RANKS as usize)?;
         let mut board = Board::empty(fen.turn(&["w", "r"], "b")?.unwrap_or(Side::First));
@@ -91,5 +102,7 @@ fn can_stand(Piece { side, kind }: Piece, square: Square) -> bool {
 
 pub(super) fn write(board: &Board) -> String {
     let turn = if board.turn == Side::First { 'w' } else { 'b' };
-    format!("{} {turn} - - {} {}", board_field(&board.rows()), board.quiet_plies, board.move_number)
+    let mut fen = board_field(&grid(board.occupied(), |square| board.piece_at(square).map(Piece::letter)));
+    _ = write!(fen, " {turn} - - {} {}", board.quiet_plies, board.move_number);
+    fen
 }

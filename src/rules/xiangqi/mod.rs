@@ -26,12 +26,20 @@ use super::{Ending, MoveError, MoveText, Notation, NotationText, Outcome, Side};
 /// Sixty moves each without a capture draw the game.
 const QUIET_PLY_LIMIT: u16 = 120;
 
-pub(super) fn rows(occupied: Points, letter: impl Fn(Square) -> Option<char>) -> Vec<String> {
-    let mut rows = [['.'; Square::FILES as usize]; Square::RANKS as usize];
+/// The rows from the top, with a FEN letter or `.` for each point.
+type Grid = [[u8; Square::FILES as usize]; Square::RANKS as usize];
+
+fn grid(occupied: Points, letter: impl Fn(Square) -> Option<char>) -> Grid {
+    let mut grid: Grid = [[b'.'; _]; _];
     for square in occupied {
-        rows[square.rank() as usize][square.file() as usize] = letter(square).unwrap_or('.');
+        let row = (Square::RANKS - 1 - square.rank()) as usize;
+        grid[row][square.file() as usize] = letter(square).unwrap_or('.') as u8;
     }
-    rows.iter().rev().map(String::from_iter).collect()
+    grid
+}
+
+pub(super) fn rows(occupied: Points, letter: impl Fn(Square) -> Option<char>) -> Vec<String> {
+    grid(occupied, letter).iter().map(|row| String::from_utf8_lossy(row).into_owned()).collect()
 }
 
 impl super::Board for Board {

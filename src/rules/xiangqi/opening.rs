@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-use super::{Board, Kind, Piece, Points, START_FEN, Square};
+use super::fen::START;
+use super::{Board, Kind, Piece, Points, Square};
 use crate::rules::{Board as _, History, Message};
 
 /// A game may take this many plies longer than an opening's own line to reach it.
@@ -28,9 +29,6 @@ struct Pattern {
     /// A cannon in front of a palace decides the system, so there may be no other than the opening's own.
     palace_cannons: Points,
 }
-
-static START: LazyLock<Board> =
-    LazyLock::new(|| Board::from_fen(START_FEN).expect("the usual start is valid"));
 
 static OPENINGS: LazyLock<Vec<Opening>> =
     LazyLock::new(|| include_str!("openings.txt").lines().skip(1).filter_map(Opening::read).collect());

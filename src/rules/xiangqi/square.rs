@@ -52,6 +52,7 @@ impl Square {
         Square::at(self.file() + files, self.rank() + ranks)
     }
 
+    #[inline]
     pub fn name(self) -> [char; 2] {
         [(b'a' + self.file() as u8).into(), (b'0' + self.rank() as u8).into()]
     }

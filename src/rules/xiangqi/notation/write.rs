@@ -22,6 +22,7 @@ enum Label {
     Nth(usize),
 }
 
+#[inline]
 pub fn iccs<const N: usize>(mv: Move) -> ArrayString<N> {
     let ([a, b], [c, d]) = (mv.from.name(), mv.to.name());
     inline([a, b, c, d])
