@@ -18,6 +18,8 @@ pub struct Limits {
     /// After this long, no deeper search is begun.
     pub enough: Duration,
     pub nodes: u64,
+    /// After this many nodes, no deeper search is begun.
+    pub enough_nodes: u64,
     pub depth: u8,
     /// How many of the best moves get an exact score.
     pub lines: usize,
@@ -28,7 +30,14 @@ impl Limits {
     pub const MAX_LINES: usize = 10;
 
     pub const fn within(time: Duration) -> Limits {
-        Limits { time, enough: time, nodes: u64::MAX, depth: Limits::MAX_DEPTH, lines: 1 }
+        Limits {
+            time,
+            enough: time,
+            nodes: u64::MAX,
+            enough_nodes: u64::MAX,
+            depth: Limits::MAX_DEPTH,
+            lines: 1,
+        }
     }
 
     /// A share of the time on a clock, which a depth that has been begun may overrun.
@@ -97,7 +106,7 @@ impl<'a> Budget<'a> {
     /// Called after each completed depth.
     pub fn note_result(&mut self) {
         self.has_result = true;
-        self.is_spent |= self.elapsed() >= self.limits.enough;
+        self.is_spent |= self.nodes >= self.limits.enough_nodes || self.elapsed() >= self.limits.enough;
     }
 
     pub fn nodes(&self) -> u64 {

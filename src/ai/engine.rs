@@ -74,7 +74,12 @@ struct Question<'a> {
 impl Engine {
     /// With memory for searches of any length, for a game whose first search says nothing about the later ones.
     pub fn for_whole_game(variant: Variant) -> Engine {
-        Engine { memory: Some((variant, Memory::new(u64::MAX))) }
+        Engine::with_room(variant, u64::MAX)
+    }
+
+    /// With memory for about this many positions.
+    pub fn with_room(variant: Variant, nodes: u64) -> Engine {
+        Engine { memory: Some((variant, Memory::new(nodes))) }
     }
 
     pub fn analyse(&mut self, position: &Position, limits: Limits, cancelled: &AtomicBool) -> Analysis {

@@ -101,8 +101,9 @@ impl Searchable for Board {
         strength(self, self.turn()) - strength(self, !self.turn())
     }
 
-    fn structure(&self) -> u64 {
-        self.face_down().digest()
+    fn structures(&self) -> [u64; 3] {
+        let [_, first, second] = self.pieces().structures();
+        [self.face_down().digest(), first, second]
     }
 
     fn reversible_plies(&self) -> usize {

@@ -1,6 +1,6 @@
 //! The transposition table: what earlier visits to a position found.
 
-use super::score::{Score, is_mate};
+use super::score::{INFINITE, Score, is_mate};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
@@ -27,9 +27,16 @@ pub struct Entry {
     pub eval: Score,
     pub depth: i32,
     pub bound: Bound,
+    /// Whether the position has been on a principal variation.
+    pub was_main_line: bool,
 }
 
 impl Entry {
+    /// Says nothing of the score, and only saves evaluating the position again.
+    pub fn of_eval(eval: Score, was_main_line: bool) -> Entry {
+        Entry { packed_move: 0, score: -INFINITE, eval, depth: 0, bound: Bound::AtLeast, was_main_line }
+    }
+
     /// Whether the stored score puts the position outside the window, or is exact.
     pub fn settles(&self, alpha: Score, beta: Score) -> bool {
         match self.bound {
@@ -50,12 +57,13 @@ pub enum Proof {
     Won,
 }
 
-/// Check, move, score, evaluation, and depth with bound and age. Plain integers let the system hand out
+/// Check, move, score, evaluation, depth, and flags with the age. Plain integers let the system hand out
 /// zeroed pages as they are first touched, so a short search does not pay for a large table.
 type Slot = (u32, u16, i16, i16, u8, u8);
 
 const BOUNDS: [Option<Bound>; 4] = [None, Some(Bound::Exact), Some(Bound::AtLeast), Some(Bound::AtMost)];
-const AGE_STEP: u8 = BOUNDS.len() as u8;
+const MAIN_LINE: u8 = BOUNDS.len() as u8;
+const AGE_STEP: u8 = 2 * MAIN_LINE;
 
 /// A result replaces one of the same search that is at most this much deeper.
 const REPLACEMENT_SLACK: i32 = 3;
@@ -80,12 +88,19 @@ impl Table {
         self.age = self.age.wrapping_add(AGE_STEP);
     }
 
+    /// Starts fetching a position's slot from memory, ahead of a probe.
+    #[inline]
+    pub fn prefetch(&self, key: u64) {
+        std::hint::black_box(self.slots[self.index(key)].0);
+    }
+
     #[inline]
     pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
         let (check, packed_move, score, eval, depth, flags) = self.slots[self.index(key)];
-        let bound = BOUNDS[usize::from(flags % AGE_STEP)].filter(|_| check == (key >> 32) as u32)?;
+        let bound = BOUNDS[usize::from(flags % MAIN_LINE)].filter(|_| check == (key >> 32) as u32)?;
         let score = shift_mate(score.into(), -(ply as Score));
-        Some(Entry { packed_move, score, eval: eval.into(), depth: depth.into(), bound })
+        let was_main_line = flags & MAIN_LINE != 0;
+        Some(Entry { packed_move, score, eval: eval.into(), depth: depth.into(), bound, was_main_line })
     }
 
     #[inline]
@@ -99,7 +114,7 @@ impl Table {
         let packed_move =
             if entry.packed_move == 0 && old_check == check { old_move } else { entry.packed_move };
         let score = shift_mate(entry.score, ply as Score) as i16;
-        let flags = self.age + entry.bound as u8 + 1;
+        let flags = self.age + u8::from(entry.was_main_line) * MAIN_LINE + entry.bound as u8 + 1;
         self.slots[index] = (check, packed_move, score, entry.eval as i16, entry.depth as u8, flags);
     }
 
@@ -117,7 +132,7 @@ impl Table {
         self.store(
             key,
             0,
-            Entry { packed_move: 0, score: proof as Score, eval: 0, depth: length, bound: Bound::Exact },
+            Entry { score: proof as Score, depth: length, bound: Bound::Exact, ..Entry::of_eval(0, false) },
         );
     }
 

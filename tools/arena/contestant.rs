@@ -14,12 +14,17 @@ use qiju::rules::{Board as _, Position, Variant};
 /// Nobody forfeits on time here: an engine that hangs ends the match, and one that is merely late plays on.
 const PATIENCE: Duration = Duration::from_secs(600);
 
+/// A search for so many nodes may take this many times as many to finish its depth.
+const OVERRUN: u64 = 4;
+const SEARCHES_REMEMBERED: u64 = 16;
+
 #[derive(Clone, PartialEq)]
 pub enum Contestant {
     /// Our engine as `qiju engine` runs it, remembering from move to move.
     Qiju,
     /// A level as the server plays it, starting afresh with each move.
     Level(u8),
+    /// Our engine, deepening until it has searched this many positions.
     Nodes(u64),
     Uci(String),
     Gomocup(String),
@@ -50,7 +55,12 @@ impl Contestant {
         Ok(match *self {
             Contestant::Qiju => built_in(Engine::for_whole_game(variant), Limits::within(time)),
             Contestant::Nodes(nodes) => {
-                built_in(Engine::default(), Limits { nodes, ..Limits::within(PATIENCE) })
+                let limits = Limits {
+                    enough_nodes: nodes,
+                    nodes: nodes.saturating_mul(OVERRUN),
+                    ..Limits::within(PATIENCE)
+                };
+                built_in(Engine::with_room(variant, nodes.saturating_mul(SEARCHES_REMEMBERED)), limits)
             }
             Contestant::Level(level) => Box::new(move |position| {
                 let time = if level < qiju::ai::MAX_LEVEL { PATIENCE } else { time };

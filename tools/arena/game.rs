@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::anyhow;
 use qiju::ai::{Assessment, Engine, Limits};
 use qiju::rules::gomoku::Point;
-use qiju::rules::{BySide, Position, Setup, Side};
+use qiju::rules::{Position, Setup, Side};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -17,6 +17,8 @@ const OPENING_PLIES: std::ops::RangeInclusive<usize> = 6..=9;
 const OPENING_STONES: std::ops::RangeInclusive<usize> = 4..=7;
 const OPENING_LEVEL: u8 = 2;
 const BALANCE_CHECK: Limits = Limits { nodes: 10_000, ..Limits::within(Duration::from_secs(600)) };
+
+const QUICK_BALANCE_CHECK: Limits = Limits { nodes: 1_000, ..BALANCE_CHECK };
 
 /// In gomoku a level-looking opening is often a forced win, which only a deeper look shows.
 const DEEP_BALANCE_CHECK: Limits = Limits { nodes: 300_000, ..BALANCE_CHECK };
@@ -59,9 +61,9 @@ pub fn opening(rules: &Match, seed: u64) -> anyhow::Result<Position> {
             let lines = Engine::default().analyse(&position, limits, &never).lines;
             lines.first().is_some_and(|best| best.score.centipawns().abs() <= rules.balance)
         };
-        let needs_deep_look = position.size().is_some() && rules.challenger != rules.opponent;
+        let needs_deep_look = position.size().is_some() && !rules.is_rehearsal();
         if position.verdict().is_none()
-            && is_level(BALANCE_CHECK)
+            && is_level(if rules.is_rehearsal() { QUICK_BALANCE_CHECK } else { BALANCE_CHECK })
             && (!needs_deep_look || is_level(DEEP_BALANCE_CHECK))
         {
             return Ok(position);
@@ -89,12 +91,14 @@ pub fn play(
             seed,
         )
     };
-    let mut movers = BySide([seat(Side::First)?, seat(Side::Second)?]);
+    // One engine that plays both sides starts each search with what the last one found.
+    let seats = if rules.is_rehearsal() { &Side::BOTH[..1] } else { &Side::BOTH };
+    let mut movers = seats.iter().map(|&side| seat(side)).collect::<anyhow::Result<Vec<_>>>()?;
     let mut chance = Xoshiro256PlusPlus::seed_from_u64(!seed);
     let mut leads = vec![None; position.ply()];
     let winner = loop {
         let mover = position.turn();
-        let (text, score) = movers[mover](&position)?;
+        let (text, score) = movers[mover as usize % seats.len()](&position)?;
         position
             .play_live(&text, chance.random())
             .map_err(|error| anyhow!("{text} in {}: {}", position.fen(), error.message().en))?;

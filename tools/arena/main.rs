@@ -49,6 +49,11 @@ pub struct Match {
 }
 
 impl Match {
+    /// Self-play for the tuner, where many games count for more than fair ones.
+    fn is_rehearsal(&self) -> bool {
+        self.challenger == self.opponent && matches!(self.challenger, Contestant::Nodes(_))
+    }
+
     fn move_time(&self) -> Duration {
         Duration::from_millis(self.millis)
     }

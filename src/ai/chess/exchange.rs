@@ -13,7 +13,7 @@ pub fn worth(piece: Piece) -> Score {
 pub fn nets(board: &Board, mv: Move, threshold: Score) -> bool {
     let inner = board.inner();
     let mut surplus = board.gain(mv) - threshold;
-    let mut at_stake = mv.promotion.or(inner.piece_on(mv.from)).map_or(0, worth);
+    let mut at_stake = mv.promotion.or(Piece::try_index(board.kind_on(mv.from))).map_or(0, worth);
     if surplus < 0 || surplus >= at_stake || board.is_castling(mv) {
         return surplus >= 0;
     }

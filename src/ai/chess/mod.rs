@@ -2,8 +2,10 @@
 
 mod evaluation;
 mod exchange;
+mod moves;
+mod squares;
 
-use cozy_chess::{BitBoard, Color, Move, Piece, PieceMoves, Rank, Square};
+use cozy_chess::{Color, Move, Piece, Square};
 
 use multiversion::multiversion;
 
@@ -19,14 +21,15 @@ impl Searchable for Board {
 
     #[inline]
     fn captures(&self, visit: impl FnMut(Move)) {
-        visit_moves(self, true, visit);
+        moves::gaining(self, visit);
     }
 
     #[inline]
     fn quiet_moves(&self, visit: impl FnMut(Move)) {
-        visit_moves(self, false, visit);
+        moves::quiet(self, visit);
     }
 
+    #[inline(always)]
     fn pack(mv: Move) -> u16 {
         mv.from as u16 | (mv.to as u16) << 6 | mv.promotion.map_or(0, |piece| piece as u16) << 12
     }
@@ -38,10 +41,18 @@ impl Searchable for Board {
             .filter(|&mv| self.inner().is_legal(mv))
     }
 
-    #[inline]
+    #[inline(always)]
     fn slot(&self, mv: Move) -> usize {
-        let piece = self.inner().piece_on(mv.from).map_or(0, |piece| piece as usize);
-        (piece * 2 + self.inner().side_to_move() as usize) * Square::NUM + mv.to as usize
+        (self.kind_on(mv.from) * 2 + self.inner().side_to_move() as usize) * Square::NUM + mv.to as usize
+    }
+
+    fn attacked(&self) -> u64 {
+        moves::attacked(self.inner()).0
+    }
+
+    #[inline(always)]
+    fn exposure(mv: Move, attacked: u64) -> usize {
+        ((attacked >> mv.from as u32 & 1) * 2 + (attacked >> mv.to as u32 & 1)) as usize
     }
 
     #[inline]
@@ -65,9 +76,12 @@ impl Searchable for Board {
         evaluate(self)
     }
 
-    fn structure(&self) -> u64 {
-        let pawns = |color| self.inner().colored_pieces(color, Piece::Pawn).0;
-        pawns(Color::White) ^ pawns(Color::Black).wrapping_mul(0xbf58_476d_1ce4_e5b9).rotate_left(31)
+    #[inline]
+    fn structures(&self) -> [u64; 3] {
+        let (inner, pawns) = (self.inner(), self.inner().pieces(Piece::Pawn));
+        let [white, black] = Color::ALL.map(|color| inner.colors(color));
+        let mixed = (black & pawns).0.wrapping_mul(0xbf58_476d_1ce4_e5b9).rotate_left(31);
+        [(white & pawns).0 ^ mixed, (white & !pawns).0, (black & !pawns).0]
     }
 
     fn reversible_plies(&self) -> usize {
@@ -77,21 +91,6 @@ impl Searchable for Board {
     fn is_dead(&self) -> bool {
         Board::is_dead(self)
     }
-}
-
-/// Visits the moves that capture or promote, or the rest.
-#[inline]
-fn visit_moves(board: &Board, gaining: bool, mut visit: impl FnMut(Move)) {
-    let enemies = board.inner().colors(!board.inner().side_to_move());
-    let passed = board.passed_square().map_or(BitBoard::EMPTY, Square::bitboard);
-    let for_pawns = enemies | passed | Rank::First.bitboard() | Rank::Eighth.bitboard();
-    board.inner().generate_moves(|moves| {
-        let gains = if moves.piece == Piece::Pawn { for_pawns } else { enemies };
-        PieceMoves { to: moves.to & if gaining { gains } else { !gains }, ..moves }
-            .into_iter()
-            .for_each(&mut visit);
-        false
-    });
 }
 
 /// It counts many bits, which is far quicker with instructions that not every processor has.

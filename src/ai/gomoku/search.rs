@@ -151,7 +151,9 @@ impl<'a, 'b> Search<'a, 'b> {
         }
         let (packed_move, bound) =
             (best_move.map_or(0, |cell| cell.0), Bound::of(best, first_alpha, window.beta));
-        self.table.store(key, ply, Entry { packed_move, score: best, eval, depth: depth.max(0), bound });
+        let entry =
+            Entry { packed_move, score: best, eval, depth: depth.max(0), bound, was_main_line: false };
+        self.table.store(key, ply, entry);
         best
     }
 

@@ -3,6 +3,7 @@
 //! Once the budget is spent every score is meaningless, so none is stored or used.
 
 mod correction;
+mod learning;
 mod mate;
 mod node;
 mod ordering;
@@ -17,7 +18,7 @@ pub use searchable::Searchable;
 use self::correction::Corrections;
 use self::node::{Expect, Node};
 use self::path::Path;
-use self::records::{Antecedents, Records};
+use self::records::{Context, LOOKS_BACK, Records};
 use super::budget::Budget;
 use super::deepening::{Deepens, Report, RootLine};
 use super::engine::Thinks;
@@ -50,8 +51,12 @@ impl Memory {
 struct Frame<M> {
     in_check: bool,
     eval: Score,
+    /// Before its correction.
+    raw_eval: Score,
     /// The [slot](Searchable::slot) of the move being tried, or `None` for a pass.
     slot: Option<usize>,
+    /// Whether that move is quiet and was not the first to be tried.
+    is_afterthought: bool,
     killer: Option<M>,
     /// The move that is left out, to see whether any other is as good.
     excluded: Option<M>,
@@ -88,15 +93,18 @@ impl<B: Searchable> Thinks for B {
         memory.records.make_room::<B>();
         memory.corrections.make_room();
         let root = history.board();
+        let guess = root.evaluate();
         let frame = Frame {
             in_check: root.in_check(),
-            eval: root.evaluate(),
+            eval: guess,
+            raw_eval: guess,
             slot: None,
+            is_afterthought: false,
             killer: None,
             excluded: None,
             line: Vec::new(),
         };
-        let (guess, frames) = (frame.eval, vec![frame; MAX_PLY + 2]);
+        let frames = vec![frame; MAX_PLY + 2];
         moves.sort_by_key(|&mv| -root.gain(mv));
         Search { root, memory, budget, noise, path: Path::new(history), frames, root_depth: 0 }
             .deepen(moves, guess, report)
@@ -120,13 +128,14 @@ impl<'b, B: Searchable> Deepens<'b> for Search<'_, 'b, B> {
             expect: Expect::Exact,
             in_check,
             eval,
-            raw_eval: eval,
+            was_main_line: true,
             improving: true,
             entry: None,
         };
+        let context = self.context(0, self.root.attacked());
         let outcomes = self.root.outcomes(mv);
         let mut search = |mv, number, window| {
-            let trial = self.trial(&node, mv, number);
+            let trial = self.trial(&node, &context, mv, number);
             self.search_move(&node, &trial, window, depth - 1 + i32::from(trial.gives_check))
         };
         if outcomes.is_empty() {
@@ -175,8 +184,9 @@ impl<B: Searchable> Search<'_, '_, B> {
     }
 
     #[inline]
-    fn antecedents(&self, ply: usize) -> Antecedents {
-        [1, 2].map(|back| self.frames[ply.checked_sub(back)?].slot)
+    fn context(&self, ply: usize, attacked: u64) -> Context {
+        let slot = |back| self.frames[ply.checked_sub(back)?].slot;
+        Context { antecedents: LOOKS_BACK.map(|back| slot(back).unwrap_or(B::SLOTS)), attacked }
     }
 
     /// Makes `mv` and the best line after it the best line at `ply`.

@@ -3,13 +3,18 @@
 use arrayvec::ArrayVec;
 
 use super::ordering::Picker;
+use super::records::Context;
 use super::selectivity::{Extension, Verdict};
 use super::{MAX_PLY, Search, Searchable};
-use crate::ai::score::{DRAW, FOUL, INFINITE, Score, Window, is_decisive, mated_at};
+use crate::ai::score::{DRAW, FOUL, INFINITE, Score, Window, mated_at};
 use crate::ai::table::{Bound, Entry};
 
-/// How many of the quiet moves that failed are debited after a cut-off.
+/// How many of the moves that failed are debited after a cut-off.
 const DEBITED_MOVES: usize = 32;
+
+/// A reduced move that beats the window by this much is searched again a ply deeper than usual, and one that
+/// beats it by less than its depth a ply shallower.
+const SURPRISE: Score = 35;
 
 /// What the search expects of a position, in Knuth and Moore's terms.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,8 +42,8 @@ pub struct Node<'a, B> {
     pub expect: Expect,
     pub in_check: bool,
     pub eval: Score,
-    /// Before its correction.
-    pub raw_eval: Score,
+    /// Whether the position is on the principal variation, or has been.
+    pub was_main_line: bool,
     /// Whether the side to move stands better than on its previous turn.
     pub improving: bool,
     pub entry: Option<Entry>,
@@ -87,26 +92,46 @@ impl<B: Searchable> Search<'_, '_, B> {
             return entry.score;
         }
 
-        let in_check = self.frames[ply].in_check;
-        let (raw_eval, eval) = self.assess(board, entry, in_check);
-        self.frames[ply].eval = eval;
-        self.frames[ply + 1].killer = None;
-        let improving = !in_check && (ply < 2 || eval > self.frames[ply - 2].eval);
-        let mut node = Node { board, ply, depth, expect, in_check, eval, raw_eval, improving, entry };
+        let node = self.survey(board, entry, depth, ply, expect);
         if let Some(score) = self.cut_without_moves(&node, window) {
             return score;
         }
-        node.depth -= self.internal_reduction(&node);
-        self.search_moves(&node, window)
+        let depth = depth - self.internal_reduction(&node);
+        self.search_moves(&Node { depth, ..node }, window)
+    }
+
+    #[inline]
+    fn survey<'n>(
+        &mut self,
+        board: &'n B,
+        entry: Option<Entry>,
+        depth: i32,
+        ply: usize,
+        expect: Expect,
+    ) -> Node<'n, B> {
+        let in_check = self.frames[ply].in_check;
+        let was_main_line = expect == Expect::Exact || entry.is_some_and(|entry| entry.was_main_line);
+        // A search without one move comes back to a position that has just been evaluated.
+        if self.frames[ply].excluded.is_none() {
+            let (raw_eval, eval) = self.assess(board, entry, in_check);
+            (self.frames[ply].raw_eval, self.frames[ply].eval) = (raw_eval, eval);
+            if entry.is_none() && !in_check {
+                self.memory.table.store(board.key(), ply, Entry::of_eval(raw_eval, was_main_line));
+            }
+        }
+        self.frames[ply + 1].killer = None;
+        let eval = self.frames[ply].eval;
+        let improving = !in_check && (ply < 2 || eval > self.frames[ply - 2].eval);
+        Node { board, ply, depth, expect, in_check, eval, was_main_line, improving, entry }
     }
 
     fn search_moves(&mut self, node: &Node<B>, mut window: Window) -> Score {
         let Node { board, ply, .. } = *node;
-        let (first_alpha, excluded, antecedents) =
-            (window.alpha, self.frames[ply].excluded, self.antecedents(ply));
+        let (first_alpha, excluded) = (window.alpha, self.frames[ply].excluded);
+        let context = self.context(ply, board.attacked());
         let remembered = node.entry.and_then(|entry| board.unpack(entry.packed_move));
-        let mut picker = Picker::all(remembered, self.frames[ply].killer, antecedents);
-        let mut failed_quiet_moves = ArrayVec::<_, DEBITED_MOVES>::new();
+        let mut picker = Picker::all(remembered, self.frames[ply].killer, context);
+        let mut failed = ArrayVec::<_, DEBITED_MOVES>::new();
         let (mut best, mut best_move, mut number) = (-INFINITE, None, 0);
 
         while let Some(mv) = picker.next(board, &self.memory.records) {
@@ -114,7 +139,7 @@ impl<B: Searchable> Search<'_, '_, B> {
                 continue;
             }
             number += 1;
-            let trial = self.trial(node, mv, number);
+            let trial = self.trial(node, &context, mv, number);
             match self.consider(node, &trial, window.alpha, best) {
                 Verdict::Search => {}
                 Verdict::Skip => continue,
@@ -139,43 +164,34 @@ impl<B: Searchable> Search<'_, '_, B> {
                 }
             }
             if score >= window.beta {
-                if trial.is_quiet {
-                    self.frames[ply].killer = Some(mv);
-                    self.memory.records.learn(board, (mv, &failed_quiet_moves), antecedents, node.depth);
-                }
+                self.learn_from_cut_off(node, &context, &trial, &failed);
                 break;
             }
-            if trial.is_quiet {
-                _ = failed_quiet_moves.try_push(mv);
-            }
+            _ = failed.try_push(mv);
         }
 
         match number {
-            0 if excluded.is_some() => return window.alpha,
-            0 => return if node.in_check || B::STALEMATE_LOSES { mated_at(ply) } else { DRAW },
-            _ => {}
-        }
-        // A foul depends on the way to the position, so it says nothing about another visit.
-        if excluded.is_none() && best.abs() != FOUL {
-            let (packed_move, bound) =
-                (best_move.map_or(0, B::pack), Bound::of(best, first_alpha, window.beta));
-            let entry = Entry { packed_move, score: best, eval: node.raw_eval, depth: node.depth, bound };
-            let is_positional =
-                !node.in_check && !is_decisive(best) && best_move.is_none_or(|mv| board.gain(mv) == 0);
-            if is_positional && entry.settles(node.eval, node.eval) {
-                self.memory.corrections.learn(board, best - node.raw_eval, node.depth);
+            0 if excluded.is_some() => window.alpha,
+            0 if node.in_check || B::STALEMATE_LOSES => mated_at(ply),
+            0 => DRAW,
+            // A foul depends on the way to the position, so it says nothing about another visit.
+            _ if excluded.is_some() || best.abs() == FOUL => best,
+            _ => {
+                self.learn_from_result(node, best_move, best, Bound::of(best, first_alpha, window.beta));
+                best
             }
-            self.memory.table.store(board.key(), ply, entry);
         }
-        best
     }
 
     #[inline]
-    pub(super) fn trial(&self, node: &Node<B>, mv: B::Move, number: i32) -> Trial<B> {
-        let (next, is_quiet) = (node.board.after(mv), node.board.gain(mv) == 0);
-        let merit =
-            if is_quiet { self.memory.records.merit(node.board, mv, self.antecedents(node.ply)) } else { 0 };
-        Trial { mv, number, is_quiet, merit, gives_check: next.in_check(), next }
+    pub(super) fn trial(&self, node: &Node<B>, context: &Context, mv: B::Move, number: i32) -> Trial<B> {
+        let (next, gain, records) = (node.board.after(mv), node.board.gain(mv), &self.memory.records);
+        self.memory.table.prefetch(next.key());
+        let merit = match gain {
+            0 => records.merit(node.board, mv, context),
+            _ => records.capture_merit(node.board, mv, gain),
+        };
+        Trial { mv, number, is_quiet: gain == 0, merit, gives_check: next.in_check(), next }
     }
 
     /// Searches a move as cheaply as its place in the order allows, and again in full if it surprises.
@@ -184,16 +200,19 @@ impl<B: Searchable> Search<'_, '_, B> {
         node: &Node<B>,
         trial: &Trial<B>,
         window: Window,
-        depth: i32,
+        mut depth: i32,
     ) -> Score {
         let (ply, probe) = (node.ply + 1, Window::above(window.alpha).flipped());
         let on_main_line = node.expect == Expect::Exact;
         self.enter(node.board, trial.mv, node.ply, trial.gives_check);
+        self.frames[node.ply].is_afterthought = trial.is_quiet && trial.number > 1;
 
         let mut score = INFINITE;
         let reduction = self.late_move_reduction(node, trial).min(depth - 1);
         if reduction > 0 {
             score = -self.node(&trial.next, probe, depth - reduction, ply, Expect::Cut);
+            let excess = score - window.alpha;
+            depth += i32::from(excess > SURPRISE + 2 * depth) - i32::from(excess < depth && reduction > 1);
         }
         if score > window.alpha && !(on_main_line && trial.number == 1) {
             score = -self.node(&trial.next, probe, depth, ply, node.expect.of_reply());

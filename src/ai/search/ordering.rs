@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::Searchable;
-use super::records::{Antecedents, Records};
+use super::records::{Context, Records};
 use crate::ai::score::Score;
 
 /// More than any position has, even one with fifteen queens.
@@ -13,6 +13,9 @@ const MOST_LOSING_CAPTURES: usize = 64;
 
 /// A killer, the move that last refuted a sibling of this position, goes before every other quiet move.
 const KILLER_MERIT: Score = 1 << 20;
+
+/// What a centipawn of a capture's gain counts for against its record.
+const MERIT_PER_GAIN: Score = 24;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -27,7 +30,7 @@ pub struct Picker<B: Searchable> {
     stage: Stage,
     remembered: Option<B::Move>,
     killer: Option<B::Move>,
-    antecedents: Antecedents,
+    context: Context,
     wants_quiet_moves: bool,
     wants_losing_captures: bool,
     moves: ArrayVec<B::Move, MOST_MOVES>,
@@ -38,12 +41,12 @@ pub struct Picker<B: Searchable> {
 
 impl<B: Searchable> Picker<B> {
     #[inline]
-    pub fn all(remembered: Option<B::Move>, killer: Option<B::Move>, antecedents: Antecedents) -> Picker<B> {
+    pub fn all(remembered: Option<B::Move>, killer: Option<B::Move>, context: Context) -> Picker<B> {
         Picker {
             stage: Stage::Remembered,
             remembered,
             killer,
-            antecedents,
+            context,
             wants_quiet_moves: true,
             wants_losing_captures: true,
             moves: ArrayVec::new(),
@@ -71,9 +74,12 @@ impl<B: Searchable> Picker<B> {
                     }
                 }
                 Stage::ListCaptures => {
-                    // Slots rise with the worth of the piece, so the cheapest attacker of a victim goes first.
-                    let rank = |mv| board.gain(mv) * B::SLOTS as Score - board.slot(mv) as Score;
-                    board.captures(|mv| self.list(mv, rank(mv)));
+                    board.captures(|mv| {
+                        // Slots rise with the worth of the piece, so the cheapest attacker of a victim goes first.
+                        let gain = board.gain(mv);
+                        let merit = records.capture_merit(board, mv, gain) - board.slot(mv) as Score;
+                        self.list(mv, gain * MERIT_PER_GAIN + merit);
+                    });
                     self.stage = Stage::WinningCaptures;
                 }
                 Stage::WinningCaptures => match self.take_best() {
@@ -102,14 +108,14 @@ impl<B: Searchable> Picker<B> {
                 let merit = if Some(mv) == self.killer {
                     KILLER_MERIT
                 } else {
-                    records.merit(board, mv, self.antecedents)
+                    records.merit(board, mv, &self.context)
                 };
                 self.list(mv, merit);
             });
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn list(&mut self, mv: B::Move, rank: Score) {
         if Some(mv) != self.remembered {
             self.ranks.push(rank * MOST_MOVES as i32 + self.moves.len() as i32);

@@ -1,12 +1,13 @@
 //! Plays out captures and answers to check, so that no position is evaluated in the middle of an exchange.
 
 use super::ordering::Picker;
+use super::selectivity::estimate;
 use super::{MAX_PLY, Search, Searchable};
 use crate::ai::score::{DECISIVE, DRAW, FOUL, Score, Window, mated_at};
 use crate::ai::table::{Bound, Entry};
 
 /// A capture is skipped if it leaves the score this far short even when it wins its victim for nothing.
-const DELTA_MARGIN: Score = 180;
+const DELTA_MARGIN: Score = 120;
 
 impl<B: Searchable> Search<'_, '_, B> {
     pub(super) fn quiesce(&mut self, board: &B, mut window: Window, ply: usize) -> Score {
@@ -28,18 +29,19 @@ impl<B: Searchable> Search<'_, '_, B> {
 
         let (in_check, first_alpha) = (self.frames[ply].in_check, window.alpha);
         let (raw_eval, eval) = self.assess(board, entry, in_check);
-        let (mut best, mut best_move) = (eval.max(mated_at(ply)), None);
+        let was_main_line = entry.is_some_and(|entry| entry.was_main_line);
+        let standing = if in_check { mated_at(ply) } else { estimate(eval, entry) };
+        let (mut best, mut best_move) = (standing, None);
         if best >= window.beta {
             if entry.is_none() && !in_check {
-                let entry =
-                    Entry { packed_move: 0, score: best, eval: raw_eval, depth: 0, bound: Bound::AtLeast };
+                let entry = Entry { score: best, ..Entry::of_eval(raw_eval, false) };
                 self.memory.table.store(board.key(), ply, entry);
             }
             return best;
         }
         window.alpha = window.alpha.max(best);
 
-        let mut picker = Picker::all(None, None, self.antecedents(ply));
+        let mut picker = Picker::all(None, None, self.context(ply, 0));
         loop {
             if best > -DECISIVE {
                 picker.skip_quiet_moves();
@@ -47,10 +49,17 @@ impl<B: Searchable> Search<'_, '_, B> {
             }
             let Some(mv) = picker.next(board, &self.memory.records) else { break };
             let next = board.after(mv);
+            self.memory.table.prefetch(next.key());
             let gives_check = next.in_check();
             let hope = eval + board.gain(mv) + DELTA_MARGIN;
             if !in_check && !gives_check && hope <= window.alpha {
                 best = best.max(hope);
+                continue;
+            }
+            // An even exchange is no way to catch up.
+            if !in_check && !gives_check && eval + DELTA_MARGIN <= window.alpha && !board.exchange_nets(mv, 1)
+            {
+                best = best.max(eval + DELTA_MARGIN);
                 continue;
             }
             self.enter(board, mv, ply, gives_check);
@@ -71,7 +80,7 @@ impl<B: Searchable> Search<'_, '_, B> {
             self.memory.table.store(
                 board.key(),
                 ply,
-                Entry { packed_move, score: best, eval: raw_eval, depth: 0, bound },
+                Entry { packed_move, score: best, eval: raw_eval, depth: 0, bound, was_main_line },
             );
         }
         best

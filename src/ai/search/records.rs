@@ -1,62 +1,99 @@
-//! History heuristics: how often each quiet move has refuted others, alone and as the sequel to a move.
+//! History heuristics: how often each move has refuted others, alone and as the sequel to a move.
 
 use super::Searchable;
+use super::searchable::EXPOSURES;
 use crate::ai::score::Score;
 
 /// Each record stays within this, by moving less the nearer it comes.
 const LIMIT: Score = 16_384;
-const PACKED_MOVES: usize = 1 << 15;
+const PACKED_MOVES: usize = 1 << 13;
 
-const BONUS_PER_DEPTH: Score = 170;
-const BONUS_OFFSET: Score = 90;
-const LARGEST_BONUS: Score = 1_700;
+/// Captures are told apart by what they gain, in steps of this size.
+const GAIN_STEP: Score = 128;
+const GAINS: usize = 8;
 
-/// The slots of the moves one and two plies earlier.
-pub type Antecedents = [Option<usize>; 2];
+const BONUS_PER_DEPTH: Score = 240;
+const BONUS_OFFSET: Score = 110;
+const LARGEST_BONUS: Score = 2_200;
+
+/// A move is recorded as the sequel to the moves this many plies earlier.
+pub const LOOKS_BACK: [usize; 3] = [1, 2, 4];
+
+/// What a quiet move's record depends on, beside the move.
+#[derive(Clone, Copy, Default)]
+pub struct Context {
+    /// The slots of the earlier moves. A pass, or a move before the root, has the one after the last.
+    pub antecedents: [usize; LOOKS_BACK.len()],
+    /// See [`Searchable::attacked`].
+    pub attacked: u64,
+}
 
 #[derive(Default)]
 pub struct Records {
     by_move: Vec<i16>,
     by_sequel: Vec<i16>,
+    by_capture: Vec<i16>,
+}
+
+pub fn bonus(depth: i32) -> Score {
+    (BONUS_PER_DEPTH * depth - BONUS_OFFSET).min(LARGEST_BONUS)
 }
 
 impl Records {
     pub fn make_room<B: Searchable>(&mut self) {
-        if self.by_sequel.len() != B::SLOTS * B::SLOTS {
-            *self = Records { by_move: vec![0; 2 * PACKED_MOVES], by_sequel: vec![0; B::SLOTS * B::SLOTS] };
+        if self.by_capture.len() != B::SLOTS * GAINS {
+            *self = Records {
+                by_move: vec![0; 2 * EXPOSURES * PACKED_MOVES],
+                by_sequel: vec![0; (B::SLOTS + 1) * B::SLOTS],
+                by_capture: vec![0; B::SLOTS * GAINS],
+            };
         }
     }
 
-    #[inline]
-    pub fn merit<B: Searchable>(&self, board: &B, mv: B::Move, antecedents: Antecedents) -> Score {
+    #[inline(always)]
+    pub fn merit<B: Searchable>(&self, board: &B, mv: B::Move, context: &Context) -> Score {
         let slot = board.slot(mv);
         let as_sequel = |earlier: usize| Score::from(self.by_sequel[earlier * B::SLOTS + slot]);
-        Score::from(self.by_move[move_index(board, mv)])
-            + antecedents.into_iter().flatten().map(as_sequel).sum::<Score>()
+        let [last, own_last, own_earlier] = context.antecedents;
+        Score::from(self.by_move[move_index(board, mv, context)])
+            + as_sequel(last)
+            + as_sequel(own_last)
+            + as_sequel(own_earlier) / 2
     }
 
-    /// Credits the move that caused a cut-off, and debits those tried before it.
-    pub fn learn<B: Searchable>(
-        &mut self,
-        board: &B,
-        (best, tried): (B::Move, &[B::Move]),
-        antecedents: Antecedents,
-        depth: i32,
-    ) {
-        let bonus = (BONUS_PER_DEPTH * depth - BONUS_OFFSET).min(LARGEST_BONUS);
-        for (mv, change) in tried.iter().map(|&mv| (mv, -bonus)).chain([(best, bonus)]) {
-            nudge(&mut self.by_move[move_index(board, mv)], change);
-            for earlier in antecedents.into_iter().flatten() {
-                nudge(&mut self.by_sequel[earlier * B::SLOTS + board.slot(mv)], change);
+    #[inline(always)]
+    pub fn capture_merit<B: Searchable>(&self, board: &B, mv: B::Move, gain: Score) -> Score {
+        self.by_capture[capture_index(board, mv, gain)].into()
+    }
+
+    pub fn credit<B: Searchable>(&mut self, board: &B, mv: B::Move, context: &Context, change: Score) {
+        match board.gain(mv) {
+            0 => {
+                nudge(&mut self.by_move[move_index(board, mv, context)], change);
+                self.credit_sequel::<B>(board.slot(mv), context, change);
             }
+            gain => nudge(&mut self.by_capture[capture_index(board, mv, gain)], change),
+        }
+    }
+
+    pub fn credit_sequel<B: Searchable>(&mut self, slot: usize, context: &Context, change: Score) {
+        for earlier in context.antecedents {
+            nudge(&mut self.by_sequel[earlier * B::SLOTS + slot], change);
         }
     }
 }
 
-fn move_index<B: Searchable>(board: &B, mv: B::Move) -> usize {
-    board.turn() as usize * PACKED_MOVES + usize::from(B::pack(mv))
+#[inline(always)]
+fn move_index<B: Searchable>(board: &B, mv: B::Move, context: &Context) -> usize {
+    (B::exposure(mv, context.attacked) * 2 + board.turn() as usize) * PACKED_MOVES
+        + usize::from(B::pack(mv)) % PACKED_MOVES
 }
 
-fn nudge(record: &mut i16, change: Score) {
+#[inline(always)]
+fn capture_index<B: Searchable>(board: &B, mv: B::Move, gain: Score) -> usize {
+    board.slot(mv) * GAINS + ((gain / GAIN_STEP) as usize).min(GAINS - 1)
+}
+
+pub fn nudge(record: &mut i16, change: Score) {
     *record += (change - Score::from(*record) * change.abs() / LIMIT) as i16;
 }

@@ -3,6 +3,12 @@
 use crate::ai::score::Score;
 use crate::rules::Board;
 
+/// How many [structures](Searchable::structures) a position has.
+pub const STRUCTURES: usize = 3;
+
+/// How many values [`Searchable::exposure`] can take.
+pub const EXPOSURES: usize = 4;
+
 pub trait Searchable: Board {
     /// How many values [`Searchable::slot`] can take.
     const SLOTS: usize;
@@ -30,6 +36,16 @@ pub trait Searchable: Board {
     /// A number for the moving piece and its target, under which the move's record is kept.
     fn slot(&self, mv: Self::Move) -> usize;
 
+    /// The squares that the waiting side attacks, in a game where they are cheap to find.
+    fn attacked(&self) -> u64 {
+        0
+    }
+
+    /// Whether a move leaves an [attacked](Searchable::attacked) square, and whether it enters one.
+    fn exposure(_mv: Self::Move, _attacked: u64) -> usize {
+        0
+    }
+
     /// The material that a move wins at once.
     fn gain(&self, mv: Self::Move) -> Score;
 
@@ -41,8 +57,9 @@ pub trait Searchable: Board {
 
     fn evaluate(&self) -> Score;
 
-    /// A number that is the same for positions with the same slow-moving features, such as pawns.
-    fn structure(&self) -> u64;
+    /// Numbers that are each the same for positions that agree in some part: in slow-moving features such as
+    /// pawns, or in one side's officers.
+    fn structures(&self) -> [u64; STRUCTURES];
 
     /// How far back an earlier position could equal this one.
     fn reversible_plies(&self) -> usize;

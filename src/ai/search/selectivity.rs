@@ -5,23 +5,23 @@ use std::sync::LazyLock;
 use super::node::{Expect, Node, Trial};
 use super::{Search, Searchable};
 use crate::ai::score::{DECISIVE, Score, Window, is_decisive};
-use crate::ai::table::Bound;
+use crate::ai::table::{Bound, Entry};
 
 const REVERSE_FUTILITY_DEPTH: i32 = 8;
-const REVERSE_FUTILITY_MARGIN: Score = 80;
+const REVERSE_FUTILITY_MARGIN: Score = 58;
 const RAZOR_DEPTH: i32 = 3;
-const RAZOR_MARGIN: Score = 260;
+const RAZOR_MARGIN: Score = 220;
 
 const NULL_MOVE_DEPTH: i32 = 3;
 const NULL_MOVE_REDUCTION: i32 = 4;
-const NULL_MOVE_LEAD_PER_PLY: Score = 200;
+const NULL_MOVE_LEAD_PER_PLY: Score = 140;
 
 const INTERNAL_REDUCTION_DEPTH: i32 = 4;
 
-const LATE_MOVE_BASE: i32 = 4;
+const LATE_MOVE_BASE: i32 = 3;
 const FUTILITY_DEPTH: i32 = 7;
-const FUTILITY_BASE: Score = 110;
-const FUTILITY_MARGIN: Score = 100;
+const FUTILITY_BASE: Score = 100;
+const FUTILITY_MARGIN: Score = 70;
 const HISTORY_PRUNING_DEPTH: i32 = 4;
 const HISTORY_PRUNING_MARGIN: Score = 3_500;
 const EXCHANGE_DEPTH: i32 = 8;
@@ -29,19 +29,32 @@ const QUIET_EXCHANGE_MARGIN: Score = 25;
 const CAPTURE_EXCHANGE_MARGIN: Score = 110;
 
 const SINGULAR_DEPTH: i32 = 6;
-const SINGULAR_MARGIN: Score = 2;
-const DOUBLY_SINGULAR_MARGIN: Score = 25;
+const SINGULAR_MARGIN: Score = 1;
+const DOUBLY_SINGULAR_MARGIN: Score = 15;
 
-const MERIT_PER_PLY: Score = 8_000;
+const MERIT_PER_PLY: Score = 9_000;
 
-/// By depth and place in the order: the plies that a late quiet move loses.
+/// Reductions are added up in parts of a ply.
+const PLY: i32 = 16;
+
+/// By depth and place in the order: the parts of a ply that a late quiet move loses.
 static REDUCTIONS: LazyLock<[[u8; 64]; 64]> = LazyLock::new(|| {
     let log = |n: usize| (n.max(1) as f64).ln();
-    std::array::from_fn(|depth| std::array::from_fn(|number| (0.8 + log(depth) * log(number) / 2.3) as u8))
+    std::array::from_fn(|depth| {
+        std::array::from_fn(|number| (f64::from(PLY) * (0.8 + log(depth) * log(number) / 2.3)) as u8)
+    })
 });
 
 fn base_reduction(depth: i32, number: i32) -> i32 {
     REDUCTIONS[depth.min(63) as usize][number.min(63) as usize].into()
+}
+
+/// The evaluation, unless an earlier search knows better.
+#[inline]
+pub fn estimate(eval: Score, entry: Option<Entry>) -> Score {
+    entry
+        .filter(|entry| !is_decisive(entry.score) && entry.settles(eval, eval))
+        .map_or(eval, |entry| entry.score)
 }
 
 pub enum Verdict {
@@ -65,10 +78,7 @@ impl<B: Searchable> Search<'_, '_, B> {
         if node.expect == Expect::Exact || node.in_check || is_verification || is_decisive(window.beta) {
             return None;
         }
-        let searched =
-            node.entry.filter(|entry| !is_decisive(entry.score) && entry.settles(node.eval, node.eval));
-        let estimate = searched.map_or(node.eval, |entry| entry.score);
-        let lead = estimate - window.beta;
+        let lead = estimate(node.eval, node.entry) - window.beta;
 
         if depth <= REVERSE_FUTILITY_DEPTH
             && lead >= REVERSE_FUTILITY_MARGIN * (depth - i32::from(node.improving))
@@ -85,7 +95,7 @@ impl<B: Searchable> Search<'_, '_, B> {
             return None;
         }
         let next = board.after_pass()?;
-        let reduction = NULL_MOVE_REDUCTION + depth / 4 + (lead / NULL_MOVE_LEAD_PER_PLY).min(3);
+        let reduction = NULL_MOVE_REDUCTION + depth / 3 + (lead / NULL_MOVE_LEAD_PER_PLY).min(3);
         let length = self.path.length();
         let horizon = std::mem::replace(&mut self.path.horizon, length);
         (self.frames[ply].slot, self.frames[ply + 1].in_check) = (None, false);
@@ -111,14 +121,15 @@ impl<B: Searchable> Search<'_, '_, B> {
         let depth = node.depth;
         let mut tolerable_loss = CAPTURE_EXCHANGE_MARGIN * depth;
         if trial.is_quiet && !trial.gives_check {
-            let reduced = (depth - base_reduction(depth, trial.number)).max(0);
+            let reduced =
+                (depth - base_reduction(depth, trial.number) / PLY + trial.merit / MERIT_PER_PLY).max(0);
             let is_late = trial.number > (LATE_MOVE_BASE + depth * depth) / (2 - i32::from(node.improving));
             let is_futile =
                 reduced <= FUTILITY_DEPTH && node.eval + FUTILITY_BASE + FUTILITY_MARGIN * reduced <= alpha;
-            if is_late {
+            if is_late || is_futile {
                 return Verdict::SkipQuietMoves;
             }
-            if is_futile || depth <= HISTORY_PRUNING_DEPTH && trial.merit < -HISTORY_PRUNING_MARGIN * depth {
+            if depth <= HISTORY_PRUNING_DEPTH && trial.merit < -HISTORY_PRUNING_MARGIN * depth {
                 return Verdict::Skip;
             }
             tolerable_loss = QUIET_EXCHANGE_MARGIN * reduced * reduced;
@@ -159,24 +170,21 @@ impl<B: Searchable> Search<'_, '_, B> {
             _ if others < bar - DOUBLY_SINGULAR_MARGIN && node.expect != Expect::Exact => Extension::Plies(2),
             _ if others < bar => Extension::Plies(1),
             _ if bar >= window.beta => Extension::CutOff(bar),
-            _ => Extension::Plies(-i32::from(entry.score >= window.beta)),
+            _ if entry.score >= window.beta || node.expect == Expect::Cut => Extension::Plies(-2),
+            _ => Extension::Plies(0),
         }
     }
 
     #[inline]
     pub(super) fn late_move_reduction(&self, node: &Node<B>, trial: &Trial<B>) -> i32 {
-        if node.depth < 3 || trial.number <= 1 + i32::from(node.ply == 0) {
+        if node.depth < 2 || trial.number <= 1 + i32::from(node.ply == 0) {
             return 0;
         }
         let base = base_reduction(node.depth, trial.number);
-        let by_expectation = match node.expect {
-            Expect::Exact => -1,
-            Expect::All => 0,
-            Expect::Cut => 1,
-        };
-        (if trial.is_quiet { base } else { base / 2 }) + by_expectation + i32::from(!node.improving)
+        let plies = i32::from(node.expect == Expect::Cut) + i32::from(!node.improving)
+            - i32::from(node.was_main_line)
             - i32::from(trial.gives_check)
-            - i32::from(node.in_check)
-            - trial.merit / MERIT_PER_PLY
+            - i32::from(node.in_check);
+        (if trial.is_quiet { base } else { base / 2 } + plies * PLY - trial.merit * PLY / MERIT_PER_PLY) / PLY
     }
 }

@@ -10,8 +10,8 @@ use self::exchange::worth;
 use super::score::Score;
 use super::search::Searchable;
 use super::weights::Weighed;
-use crate::rules::Board as _;
 use crate::rules::xiangqi::{Board, Kind, Move, Points, Square};
+use crate::rules::{Board as _, Side};
 
 impl Searchable for Board {
     const SLOTS: usize = 2 * Kind::ALL.len() * Square::COUNT;
@@ -65,9 +65,10 @@ impl Searchable for Board {
         evaluate(self)
     }
 
-    fn structure(&self) -> u64 {
+    fn structures(&self) -> [u64; 3] {
         let officers = self.kind(Kind::Horse) | self.kind(Kind::Cannon) | self.kind(Kind::Chariot);
-        (self.occupied() & !officers).digest() ^ u64::from(officers.size())
+        let [first, second] = Side::BOTH.map(|side| (self.side(side) & officers).digest());
+        [(self.occupied() & !officers).digest() ^ u64::from(officers.size()), first, second]
     }
 
     fn reversible_plies(&self) -> usize {

@@ -59,13 +59,23 @@ impl Board {
         captors.any(|from| self.inner.is_legal(Move { from, to, promotion: None })).then_some(to)
     }
 
+    /// The index of the [`Piece`] on an occupied square. Unlike `piece_on`, it takes no branch to find.
+    #[inline(always)]
+    pub fn kind_on(&self, square: Square) -> usize {
+        let [_, knights, bishops, rooks, queens, kings] = Piece::ALL.map(|piece| self.inner.pieces(piece).0);
+        let bit = |pieces: u64| (pieces >> square as u32) as usize & 1;
+        bit(knights | rooks | kings) | bit(bishops | rooks) << 1 | bit(queens | kings) << 2
+    }
+
+    #[inline]
     pub fn victim(&self, mv: Move) -> Option<Piece> {
         if self.inner.colors(!self.inner.side_to_move()).has(mv.to) {
-            return self.inner.piece_on(mv.to);
+            return Piece::try_index(self.kind_on(mv.to));
         }
         (self.inner.pieces(Piece::Pawn).has(mv.from) && mv.from.file() != mv.to.file()).then_some(Piece::Pawn)
     }
 
+    #[inline]
     pub(super) fn make(&mut self, mv: Move) {
         if self.inner.side_to_move() == Color::Black {
             self.move_number = count_up(self.move_number);
@@ -97,11 +107,15 @@ impl Board {
         !own.is_empty() && (!share_a_colour || !(pieces(Piece::Pawn) | pieces(Piece::Knight)).is_empty())
     }
 
+    #[inline]
     pub fn is_dead(&self) -> bool {
-        !self.could_mate(Color::White) && !self.could_mate(Color::Black)
+        self.inner.pieces(Piece::Pawn).is_empty()
+            && !self.could_mate(Color::White)
+            && !self.could_mate(Color::Black)
     }
 
     /// The pieces of `color` that attack `target` when the squares in `occupied` hold a piece.
+    #[inline]
     pub fn attackers(&self, color: Color, target: Square, occupied: BitBoard) -> BitBoard {
         let pieces = |piece| self.inner.pieces(piece);
         let attackers = cozy_chess::get_rook_moves(target, occupied)

@@ -43,8 +43,10 @@ impl super::Board for Board {
         Side::BOTH[self.inner.side_to_move() as usize]
     }
 
+    #[inline]
     fn key(&self) -> u64 {
-        if self.en_passant_target().is_some() { self.inner.hash() } else { self.inner.hash_without_ep() }
+        let has_idle_right = self.inner.en_passant().is_some() && self.en_passant_target().is_none();
+        if has_idle_right { self.inner.hash_without_ep() } else { self.inner.hash() }
     }
 
     fn fen(&self) -> String {
@@ -82,6 +84,7 @@ impl super::Board for Board {
         moves
     }
 
+    #[inline]
     fn apply(&mut self, mv: Move) {
         self.make(mv);
     }

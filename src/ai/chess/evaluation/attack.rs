@@ -2,8 +2,8 @@
 
 use cozy_chess::Rank;
 
-use super::squares::{beside, count, forward, in_front};
 use super::*;
+use crate::ai::chess::squares::{beside, count, forward, in_front};
 use crate::rules::chess::attacks;
 
 const GREATEST_DANGER: usize = 23;

@@ -5,7 +5,6 @@
 mod attack;
 mod pawns;
 mod pieces;
-mod squares;
 
 use std::sync::OnceLock;
 

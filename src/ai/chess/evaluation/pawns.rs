@@ -2,8 +2,8 @@
 
 use cozy_chess::{Color, File, Rank, Square, get_pawn_attacks};
 
-use super::squares::{beside, count, distance, forward, in_front, pawn_attacks, rank};
 use super::*;
+use crate::ai::chess::squares::{beside, count, distance, forward, in_front, pawn_attacks, rank};
 
 #[inline(always)]
 fn both(inner: &cozy_chess::Board, us: Color) -> (BitBoard, BitBoard) {

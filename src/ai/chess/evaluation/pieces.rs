@@ -2,8 +2,8 @@
 
 use cozy_chess::{File, Rank, get_king_moves};
 
-use super::squares::{beside, count, distance, forward, in_front, pawn_attacks, rank};
 use super::*;
+use crate::ai::chess::squares::{beside, count, distance, forward, in_front, pawn_attacks, rank};
 use crate::rules::chess::attacks;
 
 #[inline(always)]

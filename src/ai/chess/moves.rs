@@ -1,0 +1,67 @@
+//! The legal moves in two parts, so that a position which a capture refutes never lists the others.
+
+use cozy_chess::{BitBoard, Move, Piece, Rank, Square};
+
+use super::squares::{beside, forward, pawn_attacks};
+use crate::rules::chess::{Board, attacks};
+
+const PROMOTIONS: [Piece; 4] = [Piece::Queen, Piece::Knight, Piece::Rook, Piece::Bishop];
+
+/// The squares on which a pawn's move captures or promotes.
+#[inline(always)]
+fn pawn_gains(board: &Board) -> BitBoard {
+    let us = board.inner().side_to_move();
+    let passed = board.passed_square().map_or(BitBoard::EMPTY, Square::bitboard);
+    board.inner().colors(!us) | passed | Rank::Eighth.relative_to(us).bitboard()
+}
+
+/// Visits the moves that capture or promote.
+#[inline]
+pub fn gaining(board: &Board, mut visit: impl FnMut(Move)) {
+    let (inner, us) = (board.inner(), board.inner().side_to_move());
+    let (enemies, for_pawns) = (inner.colors(!us), pawn_gains(board));
+    // Most pawns have nothing to gain, and a king's moves are the dearest to list.
+    let mut idle = inner.pieces(Piece::Pawn) & !forward(beside(for_pawns), !us);
+    if enemies.is_disjoint(cozy_chess::get_king_moves(inner.king(us))) {
+        idle |= inner.pieces(Piece::King);
+    }
+    inner.generate_moves_for(!idle, |moves| {
+        for to in moves.to & if moves.piece == Piece::Pawn { for_pawns } else { enemies } {
+            let mv = Move { from: moves.from, to, promotion: None };
+            if moves.piece == Piece::Pawn && to.rank() == Rank::Eighth.relative_to(us) {
+                PROMOTIONS.into_iter().for_each(|piece| visit(Move { promotion: Some(piece), ..mv }));
+            } else {
+                visit(mv);
+            }
+        }
+        false
+    });
+}
+
+#[inline]
+pub fn quiet(board: &Board, mut visit: impl FnMut(Move)) {
+    let (enemies, for_pawns) = (board.inner().colors(!board.inner().side_to_move()), pawn_gains(board));
+    board.inner().generate_moves(|moves| {
+        for to in moves.to & if moves.piece == Piece::Pawn { !for_pawns } else { !enemies } {
+            visit(Move { from: moves.from, to, promotion: None });
+        }
+        false
+    });
+}
+
+/// The squares that the waiting side attacks.
+#[inline]
+pub fn attacked(inner: &cozy_chess::Board) -> BitBoard {
+    let them = !inner.side_to_move();
+    let own = |piece| inner.colored_pieces(them, piece);
+    let reach = |piece, squares: BitBoard| {
+        squares
+            .into_iter()
+            .fold(BitBoard::EMPTY, |all, from| all | attacks(piece, them, from, inner.occupied()))
+    };
+    pawn_attacks(inner, them)
+        | reach(Piece::Knight, own(Piece::Knight))
+        | reach(Piece::Bishop, own(Piece::Bishop) | own(Piece::Queen))
+        | reach(Piece::Rook, own(Piece::Rook) | own(Piece::Queen))
+        | cozy_chess::get_king_moves(inner.king(them))
+}
