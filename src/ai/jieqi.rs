@@ -51,6 +51,7 @@ fn strength(board: &Board, side: Side) -> Score {
 impl Searchable for Board {
     const SLOTS: usize = xiangqi::Board::SLOTS;
     const STALEMATE_LOSES: bool = true;
+    const MARGIN_PERCENT: Score = 150;
 
     fn captures(&self, visit: impl FnMut(Move)) {
         self.generate(self.pieces().occupied(), visit);

@@ -1,7 +1,7 @@
 //! The computer player. Each search runs on the thread that calls it, and stops when its budget is spent.
 
 mod budget;
-mod chess;
+pub mod chess;
 mod deepening;
 mod engine;
 mod gomoku;

@@ -30,6 +30,13 @@ macro_rules! terms {
 }
 pub(super) use terms;
 
+pub const fn count_weights(terms: &[(&str, usize)]) -> usize {
+    match terms {
+        [] => 0,
+        [(_, length), rest @ ..] => *length + count_weights(rest),
+    }
+}
+
 pub trait Tally {
     fn count(&mut self, side: Side, weight: usize, times: i32);
 

@@ -52,6 +52,19 @@ fn a_mate_score_is_the_number_of_moves_that_it_takes() {
 }
 
 #[test]
+fn a_bare_king_is_mated_before_the_fifty_moves_are_up() {
+    for fen in [
+        "8/8/8/4k3/8/8/8/KQ6 w",
+        "8/8/8/4k3/8/8/8/KR6 w",
+        "kr6/8/8/8/4K3/8/8/8 b",
+        "8/8/8/4k3/8/8/8/KBB5 w",
+        "8/8/8/7k/8/8/P7/K7 w",
+    ] {
+        assert!(moves_to_win(position(Variant::Chess, Some(fen), "")) < 50, "{fen}");
+    }
+}
+
+#[test]
 fn in_renju_white_wins_with_a_four_that_black_may_not_block() {
     let moves = "h8 g6 f6 g5 f7 g4 h7 a1 g3";
     let score = |variant| analyse(&position(variant, None, moves), 20_000, 1).lines[0].score;

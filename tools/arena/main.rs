@@ -13,8 +13,9 @@ use std::time::Duration;
 
 use anyhow::Context;
 use clap::Parser;
+use qiju::ai::chess::network::{self, Network};
 use qiju::ai::weights::{Weighed, Weights};
-use qiju::rules::{Side, Variant, chess, gomoku, xiangqi};
+use qiju::rules::{Side, Variant, gomoku, xiangqi};
 
 use self::contestant::Contestant;
 use self::standings::Standings;
@@ -43,7 +44,7 @@ pub struct Match {
     /// Write the games here as PGN, with the movers' scores, for the tuner
     #[arg(long)]
     record: Option<PathBuf>,
-    /// Evaluate with these weights instead of the built-in ones
+    /// Evaluate with these weights, or this network, instead of the built-in ones
     #[arg(long)]
     weights: Option<PathBuf>,
 }
@@ -62,9 +63,12 @@ impl Match {
 fn main() -> anyhow::Result<()> {
     let rules = Match::parse();
     if let Some(path) = &rules.weights {
-        let text = std::fs::read_to_string(path).with_context(|| path.display().to_string())?;
+        let bytes = std::fs::read(path).with_context(|| path.display().to_string())?;
+        let text = String::from_utf8_lossy(&bytes);
         match rules.variant {
-            Variant::Chess | Variant::Chess960 => weigh_with::<chess::Board>(&text),
+            Variant::Chess | Variant::Chess960 => {
+                _ = network::IN_USE.set(Network::read(&bytes).context("the network has another shape")?);
+            }
             variant if variant.gomoku_rule().is_some() => weigh_with::<gomoku::Board>(&text),
             _ => weigh_with::<xiangqi::Board>(&text),
         }

@@ -1,23 +1,23 @@
 //! Chess for the search.
 
-mod evaluation;
+pub mod evaluation;
 mod exchange;
 mod moves;
+pub mod network;
 mod squares;
+mod threats;
 
 use cozy_chess::{Color, Move, Piece, Square};
-
-use multiversion::multiversion;
 
 use self::exchange::worth;
 use super::score::Score;
 use super::search::Searchable;
-use super::weights::Weighed;
 use crate::rules::chess::Board;
 
 impl Searchable for Board {
     const SLOTS: usize = 2 * Piece::NUM * Square::NUM;
     const STALEMATE_LOSES: bool = false;
+    const MARGIN_PERCENT: Score = 100;
 
     #[inline]
     fn captures(&self, visit: impl FnMut(Move)) {
@@ -47,7 +47,12 @@ impl Searchable for Board {
     }
 
     fn attacked(&self) -> u64 {
-        moves::attacked(self.inner()).0
+        threats::perils(self.inner())[Piece::King as usize].0
+    }
+
+    #[inline]
+    fn prospects(&self) -> impl Fn(Move) -> Score {
+        threats::prospects(self)
     }
 
     #[inline(always)]
@@ -73,7 +78,7 @@ impl Searchable for Board {
     }
 
     fn evaluate(&self) -> Score {
-        evaluate(self)
+        evaluation::evaluate(self)
     }
 
     #[inline]
@@ -91,10 +96,4 @@ impl Searchable for Board {
     fn is_dead(&self) -> bool {
         Board::is_dead(self)
     }
-}
-
-/// It counts many bits, which is far quicker with instructions that not every processor has.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn evaluate(board: &Board) -> Score {
-    board.weigh()
 }

@@ -2,8 +2,8 @@
 
 use cozy_chess::{BitBoard, Move, Piece, Rank, Square};
 
-use super::squares::{beside, forward, pawn_attacks};
-use crate::rules::chess::{Board, attacks};
+use super::squares::{beside, forward};
+use crate::rules::chess::Board;
 
 const PROMOTIONS: [Piece; 4] = [Piece::Queen, Piece::Knight, Piece::Rook, Piece::Bishop];
 
@@ -47,21 +47,4 @@ pub fn quiet(board: &Board, mut visit: impl FnMut(Move)) {
         }
         false
     });
-}
-
-/// The squares that the waiting side attacks.
-#[inline]
-pub fn attacked(inner: &cozy_chess::Board) -> BitBoard {
-    let them = !inner.side_to_move();
-    let own = |piece| inner.colored_pieces(them, piece);
-    let reach = |piece, squares: BitBoard| {
-        squares
-            .into_iter()
-            .fold(BitBoard::EMPTY, |all, from| all | attacks(piece, them, from, inner.occupied()))
-    };
-    pawn_attacks(inner, them)
-        | reach(Piece::Knight, own(Piece::Knight))
-        | reach(Piece::Bishop, own(Piece::Bishop) | own(Piece::Queen))
-        | reach(Piece::Rook, own(Piece::Rook) | own(Piece::Queen))
-        | cozy_chess::get_king_moves(inner.king(them))
 }

@@ -16,6 +16,9 @@ pub trait Searchable: Board {
     /// Whether a side without a move loses even when it is not in check.
     const STALEMATE_LOSES: bool;
 
+    /// Scales the margins of pruning, which are set for chess, to how far an evaluation swings in this game.
+    const MARGIN_PERCENT: Score;
+
     /// Visits the legal moves that win material at once, which are those with a [`gain`](Searchable::gain).
     fn captures(&self, visit: impl FnMut(Self::Move));
 
@@ -44,6 +47,11 @@ pub trait Searchable: Board {
     /// Whether a move leaves an [attacked](Searchable::attacked) square, and whether it enters one.
     fn exposure(_mv: Self::Move, _attacked: u64) -> usize {
         0
+    }
+
+    /// Tells how promising a quiet move looks before any search, from about -100 to 100.
+    fn prospects(&self) -> impl Fn(Self::Move) -> Score {
+        |_| 0
     }
 
     /// The material that a move wins at once.

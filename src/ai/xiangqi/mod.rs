@@ -16,6 +16,7 @@ use crate::rules::{Board as _, Side};
 impl Searchable for Board {
     const SLOTS: usize = 2 * Kind::ALL.len() * Square::COUNT;
     const STALEMATE_LOSES: bool = true;
+    const MARGIN_PERCENT: Score = 150;
 
     #[inline]
     fn captures(&self, visit: impl FnMut(Move)) {

@@ -1,6 +1,6 @@
 //! What a side threatens: the enemy's pieces, and its king.
 
-use cozy_chess::Rank;
+use cozy_chess::{Rank, get_between_rays, get_bishop_rays, get_rook_rays};
 
 use super::*;
 use crate::ai::chess::squares::{beside, count, forward, in_front};
@@ -9,56 +9,58 @@ use crate::rules::chess::attacks;
 const GREATEST_DANGER: usize = 23;
 
 #[inline(always)]
-pub fn on_pieces(
-    inner: &cozy_chess::Board,
-    side: Side,
-    own: &Control,
-    enemy: &Control,
-    tally: &mut impl Tally,
-) {
-    let us = color(side);
+pub fn on_pieces(board: &Board, us: Color, own: &Control, enemy: &Control, tally: &mut Tally) {
+    let inner = board.inner();
     let (victims, guarded) =
         (inner.colors(!us) & !inner.pieces(Piece::King), enemy.by_piece[Piece::Pawn as usize]);
     let defended = guarded | enemy.twice | enemy.all & !own.twice;
-    for attacker in 0..Piece::Queen as usize {
+    for attacker in 0..Piece::King as usize {
         for target in own.by_piece[attacker] & victims {
-            let victim = inner.piece_on(target).map_or(0, |victim| victim as usize);
-            tally.note(side, THREAT + (usize::from(defended.has(target)) * 4 + attacker) * 5 + victim);
+            tally.note(
+                THREAT + (usize::from(defended.has(target)) * 5 + attacker) * 5 + board.kind_on(target),
+            );
         }
     }
     let loose = victims & !enemy.all;
-    tally.count(side, HANGING + usize::from(inner.side_to_move() == us), count(loose & own.all));
-    tally.count(side, KING_THREAT, count(loose & own.by_piece[Piece::King as usize]));
+    tally.count(HANGING + usize::from(inner.side_to_move() == us), count(loose & own.all));
+    tally.count(LOOSE, count(loose & !inner.pieces(Piece::Pawn)));
+    tally.count(KING_THREAT, count(loose & own.by_piece[Piece::King as usize]));
 
     let safe = !guarded & (own.all | !enemy.all);
     let single = forward(inner.colored_pieces(us, Piece::Pawn), us) & !inner.occupied();
     let steps = single | forward(single & Rank::Third.relative_to(us).bitboard(), us) & !inner.occupied();
-    tally.count(
-        side,
-        PUSH_THREAT,
-        count(forward(beside(steps & safe), us) & victims & !inner.pieces(Piece::Pawn)),
-    );
+    tally.count(PUSH_THREAT, count(forward(beside(steps & safe), us) & victims & !inner.pieces(Piece::Pawn)));
     if let Some(queen) = inner.colored_pieces(!us, Piece::Queen).next_square() {
         let posts = !inner.colors(us) & !guarded & !enemy.twice;
         for (hunter, piece) in [Piece::Knight, Piece::Bishop, Piece::Rook].into_iter().enumerate() {
             let posts = if piece == Piece::Knight { posts } else { posts & own.twice };
             let reach = attacks(piece, us, queen, inner.occupied()) & own.by_piece[piece as usize];
-            tally.count(side, QUEEN_HUNT + hunter, count(reach & posts));
+            tally.count(QUEEN_HUNT + hunter, count(reach & posts));
         }
     }
-    tally.count(side, CONTESTED, count(own.all & enemy.all & !guarded & (own.twice | !enemy.twice)));
-    tally.count(side, SPACE, count(own.all & !enemy.all));
+    tally.count(CONTESTED, count(own.all & enemy.all & !guarded & (own.twice | !enemy.twice)));
+    tally.count(SPACE, count(own.all & !enemy.all));
+}
+
+/// The pieces that stand alone between one of the side's and the enemy king.
+#[inline(always)]
+pub fn through_pieces(board: &Board, us: Color, tally: &mut Tally) {
+    let (inner, king) = (board.inner(), board.inner().king(!us));
+    let moving_as = |piece| inner.colors(us) & (inner.pieces(piece) | inner.pieces(Piece::Queen));
+    for aimer in
+        get_bishop_rays(king) & moving_as(Piece::Bishop) | get_rook_rays(king) & moving_as(Piece::Rook)
+    {
+        let between = get_between_rays(aimer, king) & inner.occupied();
+        if let Some(screen) = between.next_square().filter(|_| between.len() == 1) {
+            tally.note(
+                SCREEN + usize::from(inner.colors(us).has(screen)) * Piece::NUM + board.kind_on(screen),
+            );
+        }
+    }
 }
 
 #[inline(always)]
-pub fn on_king(
-    inner: &cozy_chess::Board,
-    side: Side,
-    own: &Control,
-    enemy: &Control,
-    tally: &mut impl Tally,
-) {
-    let us = color(side);
+pub fn on_king(inner: &cozy_chess::Board, us: Color, own: &Control, enemy: &Control, tally: &mut Tally) {
     let (king, has_queen) = (inner.king(!us), !inner.colored_pieces(us, Piece::Queen).is_empty());
     // A square that only the king or the queen defends is weak, and safe for a check that has support.
     let royal = enemy.by_piece[Piece::King as usize] | enemy.by_piece[Piece::Queen as usize];
@@ -75,20 +77,23 @@ pub fn on_king(
     let checks = SAFE_CHECK + usize::from(inner.side_to_move() == us) * OFFICERS.len();
     for (officer, posts) in [leaps, diagonals, lines, diagonals | lines].into_iter().enumerate() {
         let posts = posts & own.by_piece[OFFICERS[officer] as usize];
-        tally.count(side, checks + officer, (!posts.is_disjoint(safe)).into());
+        tally.count(checks + officer, (!posts.is_disjoint(safe)).into());
         danger += if posts.is_disjoint(safe) { usize::from(!posts.is_empty()) } else { 4 };
     }
+    let refuges = enemy.by_piece[Piece::King as usize] & !inner.colors(!us) & !own.all;
+    tally.note(KING_REFUGES + refuges.len() as usize);
+    tally.count(WEAK_KING_SQUARES, count(weak & enemy.by_piece[Piece::King as usize]));
     let danger = danger.min(GREATEST_DANGER);
-    tally.note(side, KING_DANGER + if has_queen { danger } else { danger / 2 });
+    tally.note(KING_DANGER + if has_queen { danger } else { danger / 2 });
 
     if has_queen {
         let near = king.bitboard() | beside(king.bitboard());
         let near = near | beside(near);
         let half = in_front(Rank::Third.relative_to(us).bitboard(), us);
         let wing = (near | in_front(near, us) | in_front(near, !us)) & half;
-        tally.note(side, KING_ATTACKERS + own.king_attackers.min(5));
-        tally.count(side, KING_EXPOSURE, count((diagonals | lines) & !inner.colors(!us)));
-        tally.count(side, KING_WING, count(wing & own.all));
-        tally.count(side, KING_WING + 1, count(wing & own.twice));
+        tally.note(KING_ATTACKERS + own.king_attackers.min(5));
+        tally.count(KING_EXPOSURE, count((diagonals | lines) & !inner.colors(!us)));
+        tally.count(KING_WING, count(wing & own.all));
+        tally.count(KING_WING + 1, count(wing & own.twice));
     }
 }

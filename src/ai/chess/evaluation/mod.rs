@@ -1,49 +1,55 @@
-//! What the evaluation sees in a chess position. The weights are in `weights.txt`.
+//! What the evaluation sees in a chess position. Each count is an input of the [network](super::network).
 //!
 //! Everything is inlined, so that it is compiled for each instruction set that `evaluate` is.
 
 mod attack;
+pub mod material;
 mod pawns;
 mod pieces;
 
-use std::sync::OnceLock;
+use cozy_chess::{BitBoard, Color, Piece};
+use multiversion::multiversion;
 
-use cozy_chess::{BitBoard, Piece};
-
-use crate::ai::weights::{FULL_PHASE, FULL_SCALE, Tally, Weighed, Weights, terms};
-use crate::rules::chess::{Board, color};
-use crate::rules::{Board as _, BySide, Side};
+use super::network::{Input, Network, Room, Tally};
+use crate::ai::score::Score;
+use crate::ai::weights::{FULL_SCALE, count_weights, terms};
+use crate::rules::chess::Board;
+use crate::rules::{Board as _, BySide};
 
 const OFFICERS: [Piece; 4] = [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
 
-/// A lead fades by one part in this many with each ply without progress, so that the leader makes some.
-const FADE: i32 = 220;
-
 terms! {
-    MATERIAL: 5,
-    /// By piece, rank from the owner's side, and file from the edge that is nearer to its king.
+    /// By piece, rank from the owner's side, and file from the edge that is nearer to the onlooker's king.
+    /// It comes first, so that the lowest bits of an index are the file.
     PLACEMENT: 6 * 8 * 8,
-    /// By piece and its distance to the enemy king.
-    TO_ENEMY_KING: 5 * 8,
-    TEMPO: 1,
-    /// For each officer of a kind, times the side's pawns.
-    WITH_PAWNS: 4,
+    BIAS: 1,
+    MATERIAL: 5,
+    /// By officer, and the ranks and files between it and the enemy king.
+    TO_ENEMY_KING: 4 * 8 * 8,
+    /// Short, long.
+    CASTLING: 2,
     /// By the number of squares that the piece reaches and no enemy pawn attacks.
     KNIGHT_MOBILITY: 9,
     BISHOP_MOBILITY: 14,
     ROOK_MOBILITY: 15,
     QUEEN_MOBILITY: 28,
     BISHOP_PAIR: 1,
-    /// For each own pawn on the bishop's colour: any, and one that is blocked.
-    BAD_BISHOP: 2,
+    /// For each pawn on a bishop's colour: its own, its own that is blocked, and the enemy's.
+    BISHOP_SHADE: 3,
+    /// The enemy has no bishop on its colour.
+    UNOPPOSED_BISHOP: 1,
     /// Open, half open.
     ROOK_FILE: 2,
     /// Knight, bishop.
     OUTPOST: 2,
     MINOR_BEHIND_PAWN: 1,
 
-    /// By rank.
-    PASSED: 8,
+    /// By rank, and file from the nearer edge.
+    PASSED: 8 * 4,
+    /// By rank, if the side attacks the square in front.
+    ESCORTED_PASSED: 8,
+    /// Its own, the enemy's.
+    ROOK_BEHIND_PASSER: 2,
     /// By rank, if the square in front is empty, if it is not attacked either, and if the whole way is neither.
     UNBLOCKED_PASSED: 8,
     FREE_PASSED: 8,
@@ -59,6 +65,11 @@ terms! {
     ISOLATED: 2,
     BACKWARD: 2,
     DOUBLED: 1,
+    /// An enemy pawn stands in its way.
+    RAMMED: 1,
+    /// For each safe square behind the pawns of the centre.
+    ROOM: 1,
+    BOTH_WINGS: 1,
     /// By rank.
     SUPPORTED: 8,
     PHALANX: 8,
@@ -66,8 +77,8 @@ terms! {
     SHELTER: 3 * 5,
     /// The same for the nearest enemy pawn.
     STORM: 3 * 5,
-    /// For each step from the king to the nearest pawn.
-    KING_TO_PAWNS: 1,
+    /// By the king's distance to its nearest pawn, and to the nearest enemy pawn that no other guards.
+    KING_TO_PAWNS: 2 * 6,
 
     /// For each square next to the enemy king that an officer attacks.
     KING_ZONE: 4,
@@ -75,14 +86,22 @@ terms! {
     KING_ATTACKERS: 6,
     /// By whether the side is to move, and the officer that can check from a square that the enemy does not hold.
     SAFE_CHECK: 2 * 4,
+    /// By the number of squares that the enemy king can step to.
+    KING_REFUGES: 9,
+    /// For each attacked square next to the enemy king that nothing else guards.
+    WEAK_KING_SQUARES: 1,
+    /// By whether it is the side's own, and its kind: a piece that alone shields the enemy king from a line.
+    SCREEN: 2 * 6,
     /// By a count of all that threatens the enemy king, since dangers do not add up but multiply.
     KING_DANGER: 24,
     /// For each square on an open line to the enemy king, if the side has a queen.
     KING_EXPOSURE: 1,
     /// For each square of the enemy king's wing that the side attacks, and attacks twice.
     KING_WING: 2,
-    /// By whether the victim is defended, by attacker from pawn to rook, and by victim from pawn to queen.
-    THREAT: 2 * 4 * 5,
+    /// By whether the victim is defended, by attacker and by victim, from pawn to queen.
+    THREAT: 2 * 5 * 5,
+    /// For each enemy officer that nothing guards.
+    LOOSE: 1,
     /// By whether the side is to move.
     HANGING: 2,
     /// An undefended pawn or piece next to the king.
@@ -107,72 +126,97 @@ struct Control {
     king_attackers: usize,
 }
 
-impl Weighed for Board {
-    const TERMS: &[(&str, usize)] = TERMS;
-    const FITTED: &str = include_str!("weights.txt");
+/// The input that every side has once.
+pub const ALWAYS: usize = BIAS;
 
-    fn weights() -> &'static OnceLock<Weights> {
-        static WEIGHTS: OnceLock<Weights> = OnceLock::new();
-        &WEIGHTS
-    }
+pub const INPUTS: usize = count_weights(TERMS);
 
-    #[inline(always)]
-    fn observe(&self, tally: &mut impl Tally) {
-        let inner = self.inner();
-        let control =
-            BySide([pieces::observe(inner, Side::First, tally), pieces::observe(inner, Side::Second, tally)]);
-        tally.note(self.turn(), TEMPO);
-        // Written out for each side, so that the compiler knows which way is forward.
-        observe_against(inner, Side::First, &control, tally);
-        observe_against(inner, Side::Second, &control, tally);
-    }
-
-    #[inline(always)]
-    fn phase(&self) -> i32 {
-        let officers = OFFICERS
-            .into_iter()
-            .zip([1, 1, 2, 4])
-            .map(|(piece, share)| self.inner().pieces(piece).len() * share);
-        officers.sum::<u32>().min(24) as i32 * FULL_PHASE / 24
-    }
-
-    #[inline(always)]
-    fn scale(&self, leader: Side) -> i32 {
-        let (inner, us) = (self.inner(), color(leader));
-        let count = |color, piece| inner.colored_pieces(color, piece).len() as i32;
-        let force = |color| {
-            OFFICERS
-                .into_iter()
-                .zip([3, 3, 5, 9])
-                .map(|(piece, worth)| count(color, piece) * worth)
-                .sum::<i32>()
+/// The lead of the side to move.
+#[multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512vl+bmi1+bmi2+lzcnt+popcnt",
+    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
+))]
+pub fn evaluate(board: &Board) -> Score {
+    let (mover, mut rooms) = (board.turn(), [[Input::default(); _]; 2]);
+    let lead = material::balance(board)
+        + match material::mating_progress(board) {
+            Some(progress) => progress,
+            None => Network::in_use().judge(observe(board, &mut rooms), mover, material::phase(board)),
         };
-        let has_opposite_bishops = || {
-            let is_lone_bishop = |color| force(color) == 3 && count(color, Piece::Bishop) == 1;
-            is_lone_bishop(us)
-                && is_lone_bishop(!us)
-                && (inner.pieces(Piece::Bishop) & BitBoard::DARK_SQUARES).len() == 1
-        };
-        let by_material = match count(us, Piece::Pawn) {
-            // Without pawns, a minor piece more does not win, and neither do two knights.
-            0 if force(us) - force(!us) <= 3 || force(us) == 6 && count(us, Piece::Knight) == 2 => {
-                FULL_SCALE / 8
-            }
-            0 => FULL_SCALE,
-            _ if has_opposite_bishops() => FULL_SCALE / 2,
-            pawns => (FULL_SCALE * (10 + pawns) / 15).min(FULL_SCALE),
-        };
-        by_material * (FADE - i32::from(self.quiet_plies()).min(FADE)) / FADE
-    }
+    lead * material::scale(board, if lead > 0 { mover } else { !mover }) / FULL_SCALE
+}
+
+#[inline(always)]
+pub fn observe<'a>(board: &Board, [white, black]: &'a mut [Room; 2]) -> BySide<&'a [Input]> {
+    let (mut white, mut black) = (Tally::new(white), Tally::new(black));
+    // Written out for each side, so that the compiler knows which way is forward.
+    let by_white = pieces::observe(board.inner(), Color::White, &mut white);
+    let by_black = pieces::observe(board.inner(), Color::Black, &mut black);
+    observe_against(board, Color::White, [&by_white, &by_black], &mut white);
+    observe_against(board, Color::Black, [&by_black, &by_white], &mut black);
+    BySide([white.inputs(), black.inputs()])
 }
 
 /// The terms that need to know what both sides attack.
 #[inline(always)]
-fn observe_against(inner: &cozy_chess::Board, side: Side, control: &BySide<Control>, tally: &mut impl Tally) {
-    let (own, enemy) = (&control[side], &control[!side]);
-    pawns::structure(inner, side, tally);
-    pawns::passers(inner, side, enemy, tally);
-    pawns::around_king(inner, side, tally);
-    attack::on_pieces(inner, side, own, enemy, tally);
-    attack::on_king(inner, side, own, enemy, tally);
+fn observe_against(board: &Board, us: Color, [own, enemy]: [&Control; 2], tally: &mut Tally) {
+    pawns::structure(board.inner(), us, tally);
+    pawns::passers(board.inner(), us, own, enemy, tally);
+    pawns::around_king(board.inner(), us, tally);
+    attack::on_pieces(board, us, own, enemy, tally);
+    attack::through_pieces(board, us, tally);
+    attack::on_king(board.inner(), us, own, enemy, tally);
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::seq::IndexedRandom;
+
+    use super::*;
+    use crate::rules::{Position, Setup, Variant};
+
+    fn board(fen: &str) -> Board {
+        match Position::new(Setup { variant: Variant::Chess, size: None, fen: Some(fen) }).unwrap() {
+            Position::Chess(history) => history.board().clone(),
+            _ => unreachable!(),
+        }
+    }
+
+    /// The same position with the colours exchanged.
+    fn reversed(fen: &str) -> String {
+        let other =
+            |c: char| if c.is_ascii_uppercase() { c.to_ascii_lowercase() } else { c.to_ascii_uppercase() };
+        let fields: Vec<_> = fen.split(' ').collect();
+        let rows = fields[0].rsplit('/').collect::<Vec<_>>().join("/");
+        let [rows, rights] = [&rows, fields[2]].map(|text| text.chars().map(other).collect::<String>());
+        format!("{rows} {} {rights} - {} 1", if fields[1] == "w" { "b" } else { "w" }, fields[4])
+    }
+
+    #[test]
+    fn both_colours_are_judged_alike() {
+        let mut chance = Xoshiro256PlusPlus::seed_from_u64(1);
+        for _ in 0..10 {
+            let mut now = board("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1");
+            for _ in 0..300 {
+                assert_eq!(evaluate(&now), evaluate(&board(&reversed(&now.fen()))), "{}", now.fen());
+                let Some(&mv) = now.legal_moves().choose(&mut chance) else { break };
+                now.apply(mv);
+            }
+        }
+    }
+
+    #[test]
+    fn more_material_is_better_even_beyond_what_games_have_shown() {
+        let leads = [
+            "4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w",
+            "4k3/pppppppp/8/8/8/8/PPPPPPPP/1N2K3 w",
+            "4k3/pppppppp/8/8/8/8/PPPPPPPP/3QK3 w",
+            "4k3/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w",
+            "4k3/pppppppp/8/8/8/8/QQQQQQQQ/RNBQKBNR w",
+        ]
+        .map(|fen| evaluate(&board(fen)));
+        assert!(leads[0].abs() < 100 && leads.is_sorted(), "{leads:?}");
+    }
 }
