@@ -61,6 +61,7 @@ pub struct Variation {
 #[derive(Default)]
 pub struct Engine {
     memory: Option<(Variant, Memory)>,
+    earlier_searches: u64,
 }
 
 /// What one search is asked.
@@ -72,14 +73,9 @@ struct Question<'a> {
 }
 
 impl Engine {
-    /// With memory for searches of any length, for a game whose first search says nothing about the later ones.
-    pub fn for_whole_game(variant: Variant) -> Engine {
-        Engine::with_room(variant, u64::MAX)
-    }
-
-    /// With memory for about this many positions.
-    pub fn with_room(variant: Variant, nodes: u64) -> Engine {
-        Engine { memory: Some((variant, Memory::new(nodes))) }
+    /// With room for what earlier searches found, beside the present one's.
+    pub fn for_whole_game() -> Engine {
+        Engine { memory: None, earlier_searches: 4 }
     }
 
     pub fn analyse(&mut self, position: &Position, limits: Limits, cancelled: &AtomicBool) -> Analysis {
@@ -122,8 +118,10 @@ impl Engine {
 
     fn think(&mut self, position: &Position, question: Question) -> Analysis {
         self.memory.take_if(|(variant, _)| *variant != position.variant());
-        let fresh = || (position.variant(), Memory::new(question.budget.limits.expected_nodes()));
-        let (_, memory) = self.memory.get_or_insert_with(fresh);
+        let (_, memory) = self.memory.get_or_insert_with(|| (position.variant(), Memory::default()));
+        memory
+            .table
+            .make_room(question.budget.limits.expected_nodes().saturating_mul(1 + self.earlier_searches));
         match position {
             Position::Xiangqi(history) => search(history, memory, question),
             Position::Jieqi(history) => search(history, memory, question),

@@ -68,6 +68,7 @@ const AGE_STEP: u8 = 2 * MAIN_LINE;
 /// A result replaces one of the same search that is at most this much deeper.
 const REPLACEMENT_SLACK: i32 = 3;
 
+#[derive(Default)]
 pub struct Table {
     slots: Vec<Slot>,
     age: u8,
@@ -79,8 +80,17 @@ impl Table {
     const FEWEST_SLOTS: u64 = 1 << 10;
 
     pub fn for_nodes(nodes: u64) -> Table {
-        let slots = nodes.clamp(Table::FEWEST_SLOTS, Table::MOST_SLOTS).next_power_of_two();
-        Table { slots: vec![Slot::default(); slots as usize], age: 0 }
+        let mut table = Table::default();
+        table.make_room(nodes);
+        table
+    }
+
+    /// Starts afresh if it is too small. A larger table than a search needs is slower, since less of it is cached.
+    pub fn make_room(&mut self, nodes: u64) {
+        let slots = nodes.clamp(Table::FEWEST_SLOTS, Table::MOST_SLOTS).next_power_of_two() as usize;
+        if self.slots.len() < slots {
+            self.slots = vec![Slot::default(); slots];
+        }
     }
 
     /// Marks what is stored as left over from an earlier search.
@@ -91,7 +101,7 @@ impl Table {
     /// Starts fetching a position's slot from memory, ahead of a probe.
     #[inline]
     pub fn prefetch(&self, key: u64) {
-        std::hint::black_box(self.slots[self.index(key)].0);
+        prefetch(&self.slots[self.index(key)]);
     }
 
     #[inline]
@@ -140,6 +150,18 @@ impl Table {
         key as usize & (self.slots.len() - 1)
     }
 }
+
+#[cfg(target_arch = "x86_64")]
+#[expect(unsafe_code, reason = "the standard library has no safe way to prefetch")]
+#[inline(always)]
+fn prefetch(slot: &Slot) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    // SAFETY: every x86-64 processor has this instruction, and it changes nothing that a program can see.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(slot).cast()) }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn prefetch(_slot: &Slot) {}
 
 /// Mates are stored as distances from their position, and searched as distances from the root.
 fn shift_mate(score: Score, plies: Score) -> Score {

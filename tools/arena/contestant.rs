@@ -16,7 +16,6 @@ const PATIENCE: Duration = Duration::from_secs(600);
 
 /// A search for so many nodes may take this many times as many to finish its depth.
 const OVERRUN: u64 = 4;
-const SEARCHES_REMEMBERED: u64 = 16;
 
 #[derive(Clone, PartialEq)]
 pub enum Contestant {
@@ -53,14 +52,14 @@ static NEVER: AtomicBool = AtomicBool::new(false);
 impl Contestant {
     pub fn sit_down(&self, variant: Variant, time: Duration, seed: u64) -> anyhow::Result<Mover> {
         Ok(match *self {
-            Contestant::Qiju => built_in(Engine::for_whole_game(variant), Limits::within(time)),
+            Contestant::Qiju => built_in(Limits::within(time)),
             Contestant::Nodes(nodes) => {
                 let limits = Limits {
                     enough_nodes: nodes,
                     nodes: nodes.saturating_mul(OVERRUN),
                     ..Limits::within(PATIENCE)
                 };
-                built_in(Engine::with_room(variant, nodes.saturating_mul(SEARCHES_REMEMBERED)), limits)
+                built_in(limits)
             }
             Contestant::Level(level) => Box::new(move |position| {
                 let time = if level < qiju::ai::MAX_LEVEL { PATIENCE } else { time };
@@ -86,7 +85,8 @@ impl Contestant {
     }
 }
 
-fn built_in(mut engine: Engine, limits: Limits) -> Mover {
+fn built_in(limits: Limits) -> Mover {
+    let mut engine = Engine::for_whole_game();
     Box::new(move |position| best(engine.analyse(position, limits, &NEVER)))
 }
 

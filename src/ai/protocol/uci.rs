@@ -114,7 +114,7 @@ impl Conversation {
     }
 
     fn go(&mut self, words: &[&str]) {
-        let mut engine = self.take_engine().unwrap_or_else(|| Engine::for_whole_game(self.variant));
+        let mut engine = self.take_engine().unwrap_or_else(Engine::for_whole_game);
         let is_ucci = self.is_ucci;
         let no_move = if is_ucci { "nobestmove" } else { "bestmove (none)" };
         let Some(position) = self.position.clone() else { return say(no_move) };

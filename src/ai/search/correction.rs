@@ -8,7 +8,7 @@ use crate::ai::score::Score;
 const BITS: u32 = 13;
 
 /// Corrections are kept in parts of a centipawn, so that small errors add up.
-const FINENESS: Score = 420;
+const FINENESS: Score = 320;
 
 /// A correction moves by the error, times the depth of the search that found it, times this.
 const LEARNING_RATE: Score = 3;

@@ -19,7 +19,7 @@ impl<B: Searchable> Search<'_, '_, B> {
         records.credit(node.board, best.mv, context, bonus);
         // That a capture works says nothing against the quiet moves.
         for &mv in failed.iter().filter(|&&mv| best.is_quiet || node.board.gain(mv) != 0) {
-            records.credit(node.board, mv, context, -bonus);
+            records.credit(node.board, mv, context, -bonus * 5 / 4);
         }
         if best.is_quiet {
             self.frames[node.ply].killer = Some(best.mv);

@@ -30,20 +30,11 @@ use crate::rules::History;
 const MAX_PLY: usize = 100;
 
 /// What a search learns, which can serve the next one in the same game.
+#[derive(Default)]
 pub struct Memory {
     pub table: Table,
     records: Records,
     corrections: Corrections,
-}
-
-impl Memory {
-    pub fn new(nodes: u64) -> Memory {
-        Memory {
-            table: Table::for_nodes(nodes),
-            records: Records::default(),
-            corrections: Corrections::default(),
-        }
-    }
 }
 
 /// What the search keeps for each ply of the line that it is in.
@@ -57,6 +48,8 @@ struct Frame<M> {
     slot: Option<usize>,
     /// Whether that move is quiet and was not the first to be tried.
     is_afterthought: bool,
+    /// Whether the table's move is a capture, which makes quiet moves unlikely to be better.
+    began_with_capture: bool,
     killer: Option<M>,
     /// The move that is left out, to see whether any other is as good.
     excluded: Option<M>,
@@ -100,6 +93,7 @@ impl<B: Searchable> Thinks for B {
             raw_eval: guess,
             slot: None,
             is_afterthought: false,
+            began_with_capture: false,
             killer: None,
             excluded: None,
             line: Vec::new(),

@@ -17,6 +17,8 @@ const KILLER_MERIT: Score = 1 << 20;
 /// What a centipawn of a capture's gain counts for against its record.
 const MERIT_PER_GAIN: Score = 24;
 
+const MERIT_PER_PROSPECT: Score = 100;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     Remembered,
@@ -104,11 +106,12 @@ impl<B: Searchable> Picker<B> {
     fn list_quiet_moves(&mut self, board: &B, records: &Records) {
         self.stage = Stage::QuietMoves;
         if self.wants_quiet_moves {
+            let prospect = board.prospects();
             board.quiet_moves(|mv| {
                 let merit = if Some(mv) == self.killer {
                     KILLER_MERIT
                 } else {
-                    records.merit(board, mv, &self.context)
+                    records.merit(board, mv, &self.context) + prospect(mv) * MERIT_PER_PROSPECT
                 };
                 self.list(mv, merit);
             });

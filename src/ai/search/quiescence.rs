@@ -1,13 +1,13 @@
 //! Plays out captures and answers to check, so that no position is evaluated in the middle of an exchange.
 
 use super::ordering::Picker;
-use super::selectivity::estimate;
+use super::selectivity::{estimate, margin};
 use super::{MAX_PLY, Search, Searchable};
 use crate::ai::score::{DECISIVE, DRAW, FOUL, Score, Window, mated_at};
 use crate::ai::table::{Bound, Entry};
 
 /// A capture is skipped if it leaves the score this far short even when it wins its victim for nothing.
-const DELTA_MARGIN: Score = 120;
+const DELTA_MARGIN: Score = 115;
 
 impl<B: Searchable> Search<'_, '_, B> {
     pub(super) fn quiesce(&mut self, board: &B, mut window: Window, ply: usize) -> Score {
@@ -51,15 +51,18 @@ impl<B: Searchable> Search<'_, '_, B> {
             let next = board.after(mv);
             self.memory.table.prefetch(next.key());
             let gives_check = next.in_check();
-            let hope = eval + board.gain(mv) + DELTA_MARGIN;
+            let hope = eval + board.gain(mv) + margin::<B>(DELTA_MARGIN);
             if !in_check && !gives_check && hope <= window.alpha {
                 best = best.max(hope);
                 continue;
             }
             // An even exchange is no way to catch up.
-            if !in_check && !gives_check && eval + DELTA_MARGIN <= window.alpha && !board.exchange_nets(mv, 1)
+            if !in_check
+                && !gives_check
+                && eval + margin::<B>(DELTA_MARGIN) <= window.alpha
+                && !board.exchange_nets(mv, 1)
             {
-                best = best.max(eval + DELTA_MARGIN);
+                best = best.max(eval + margin::<B>(DELTA_MARGIN));
                 continue;
             }
             self.enter(board, mv, ply, gives_check);

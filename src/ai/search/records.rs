@@ -12,9 +12,9 @@ const PACKED_MOVES: usize = 1 << 13;
 const GAIN_STEP: Score = 128;
 const GAINS: usize = 8;
 
-const BONUS_PER_DEPTH: Score = 240;
-const BONUS_OFFSET: Score = 110;
-const LARGEST_BONUS: Score = 2_200;
+const BONUS_PER_DEPTH: Score = 480;
+const BONUS_OFFSET: Score = 220;
+const LARGEST_BONUS: Score = 3_800;
 
 /// A move is recorded as the sequel to the moves this many plies earlier.
 pub const LOOKS_BACK: [usize; 3] = [1, 2, 4];

@@ -8,9 +8,9 @@ use crate::ai::score::{DECISIVE, Score, Window, is_decisive};
 use crate::ai::table::{Bound, Entry};
 
 const REVERSE_FUTILITY_DEPTH: i32 = 8;
-const REVERSE_FUTILITY_MARGIN: Score = 58;
+const REVERSE_FUTILITY_MARGIN: Score = 50;
 const RAZOR_DEPTH: i32 = 3;
-const RAZOR_MARGIN: Score = 220;
+const RAZOR_MARGIN: Score = 200;
 
 const NULL_MOVE_DEPTH: i32 = 3;
 const NULL_MOVE_REDUCTION: i32 = 4;
@@ -20,19 +20,19 @@ const INTERNAL_REDUCTION_DEPTH: i32 = 4;
 
 const LATE_MOVE_BASE: i32 = 3;
 const FUTILITY_DEPTH: i32 = 7;
-const FUTILITY_BASE: Score = 100;
-const FUTILITY_MARGIN: Score = 70;
+const FUTILITY_BASE: Score = 95;
+const FUTILITY_MARGIN: Score = 65;
 const HISTORY_PRUNING_DEPTH: i32 = 4;
-const HISTORY_PRUNING_MARGIN: Score = 3_500;
+const HISTORY_PRUNING_MARGIN: Score = 2_900;
 const EXCHANGE_DEPTH: i32 = 8;
 const QUIET_EXCHANGE_MARGIN: Score = 25;
 const CAPTURE_EXCHANGE_MARGIN: Score = 110;
 
 const SINGULAR_DEPTH: i32 = 6;
-const SINGULAR_MARGIN: Score = 1;
+const SINGULAR_MARGIN: Score = 2;
 const DOUBLY_SINGULAR_MARGIN: Score = 15;
 
-const MERIT_PER_PLY: Score = 9_000;
+const MERIT_PER_PLY: Score = 10_000;
 
 /// Reductions are added up in parts of a ply.
 const PLY: i32 = 16;
@@ -41,12 +41,17 @@ const PLY: i32 = 16;
 static REDUCTIONS: LazyLock<[[u8; 64]; 64]> = LazyLock::new(|| {
     let log = |n: usize| (n.max(1) as f64).ln();
     std::array::from_fn(|depth| {
-        std::array::from_fn(|number| (f64::from(PLY) * (0.8 + log(depth) * log(number) / 2.3)) as u8)
+        std::array::from_fn(|number| (f64::from(PLY) * (1.6 + log(depth) * log(number) / 2.1)) as u8)
     })
 });
 
 fn base_reduction(depth: i32, number: i32) -> i32 {
     REDUCTIONS[depth.min(63) as usize][number.min(63) as usize].into()
+}
+
+#[inline(always)]
+pub fn margin<B: Searchable>(in_chess: Score) -> Score {
+    in_chess * B::MARGIN_PERCENT / 100
 }
 
 /// The evaluation, unless an earlier search knows better.
@@ -81,11 +86,11 @@ impl<B: Searchable> Search<'_, '_, B> {
         let lead = estimate(node.eval, node.entry) - window.beta;
 
         if depth <= REVERSE_FUTILITY_DEPTH
-            && lead >= REVERSE_FUTILITY_MARGIN * (depth - i32::from(node.improving))
+            && lead >= margin::<B>(REVERSE_FUTILITY_MARGIN) * (depth - i32::from(node.improving))
         {
             return Some(window.beta + lead / 2);
         }
-        if depth <= RAZOR_DEPTH && -lead > RAZOR_MARGIN * depth {
+        if depth <= RAZOR_DEPTH && -lead > margin::<B>(RAZOR_MARGIN) * depth {
             let score = self.quiesce(board, window, ply);
             if score <= window.alpha {
                 return Some(score);
@@ -95,7 +100,7 @@ impl<B: Searchable> Search<'_, '_, B> {
             return None;
         }
         let next = board.after_pass()?;
-        let reduction = NULL_MOVE_REDUCTION + depth / 3 + (lead / NULL_MOVE_LEAD_PER_PLY).min(3);
+        let reduction = NULL_MOVE_REDUCTION + depth / 3 + (lead / margin::<B>(NULL_MOVE_LEAD_PER_PLY)).min(3);
         let length = self.path.length();
         let horizon = std::mem::replace(&mut self.path.horizon, length);
         (self.frames[ply].slot, self.frames[ply + 1].in_check) = (None, false);
@@ -123,13 +128,13 @@ impl<B: Searchable> Search<'_, '_, B> {
         if trial.is_quiet && !trial.gives_check {
             let reduced =
                 (depth - base_reduction(depth, trial.number) / PLY + trial.merit / MERIT_PER_PLY).max(0);
-            let is_late = trial.number > (LATE_MOVE_BASE + depth * depth) / (2 - i32::from(node.improving));
-            let is_futile =
-                reduced <= FUTILITY_DEPTH && node.eval + FUTILITY_BASE + FUTILITY_MARGIN * reduced <= alpha;
-            if is_late || is_futile {
+            let is_late = trial.number > (LATE_MOVE_BASE + depth * depth) << i32::from(node.improving);
+            let is_futile = reduced <= FUTILITY_DEPTH
+                && node.eval + margin::<B>(FUTILITY_BASE + FUTILITY_MARGIN * reduced) <= alpha;
+            if is_late && node.expect != Expect::Exact {
                 return Verdict::SkipQuietMoves;
             }
-            if depth <= HISTORY_PRUNING_DEPTH && trial.merit < -HISTORY_PRUNING_MARGIN * depth {
+            if is_futile || depth <= HISTORY_PRUNING_DEPTH && trial.merit < -HISTORY_PRUNING_MARGIN * depth {
                 return Verdict::Skip;
             }
             tolerable_loss = QUIET_EXCHANGE_MARGIN * reduced * reduced;
@@ -161,13 +166,15 @@ impl<B: Searchable> Search<'_, '_, B> {
         let Some(entry) = candidate else {
             return Extension::Plies(i32::from(trial.gives_check && board.exchange_nets(trial.mv, 0)));
         };
-        let bar = entry.score - SINGULAR_MARGIN * depth;
+        let bar = entry.score - margin::<B>(SINGULAR_MARGIN * depth);
         self.frames[ply].excluded = Some(trial.mv);
         let expect = if node.expect == Expect::Cut { Expect::Cut } else { Expect::All };
         let others = self.node(board, Window::above(bar - 1), (depth - 1) / 2, ply, expect);
         self.frames[ply].excluded = None;
         match others {
-            _ if others < bar - DOUBLY_SINGULAR_MARGIN && node.expect != Expect::Exact => Extension::Plies(2),
+            _ if others < bar - margin::<B>(DOUBLY_SINGULAR_MARGIN) && node.expect != Expect::Exact => {
+                Extension::Plies(2)
+            }
             _ if others < bar => Extension::Plies(1),
             _ if bar >= window.beta => Extension::CutOff(bar),
             _ if entry.score >= window.beta || node.expect == Expect::Cut => Extension::Plies(-2),
@@ -181,10 +188,13 @@ impl<B: Searchable> Search<'_, '_, B> {
             return 0;
         }
         let base = base_reduction(node.depth, trial.number);
-        let plies = i32::from(node.expect == Expect::Cut) + i32::from(!node.improving)
+        let plies = i32::from(node.expect == Expect::Cut)
+            + i32::from(!node.improving)
+            + i32::from(trial.is_quiet && self.frames[node.ply].began_with_capture)
             - i32::from(node.was_main_line)
             - i32::from(trial.gives_check)
             - i32::from(node.in_check);
-        (if trial.is_quiet { base } else { base / 2 } + plies * PLY - trial.merit * PLY / MERIT_PER_PLY) / PLY
+        (if trial.is_quiet { base } else { base * 2 / 3 } + plies * PLY - trial.merit * PLY / MERIT_PER_PLY)
+            / PLY
     }
 }
