@@ -1,5 +1,5 @@
-//! Evaluations as weighted sums. A game only counts what it sees; `tools/tune` fits what each count is worth,
-//! in the middlegame and in the endgame.
+//! Evaluations as weighted sums, as xiangqi and gomoku have them. A game only counts what it sees; `tools/tune`
+//! fits what each count is worth, in the middlegame and in the endgame.
 
 use std::sync::OnceLock;
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, ensure};
 use multiversion::multiversion;
-use qiju::ai::chess::evaluation::{INPUTS, material, observe};
+use qiju::ai::chess::evaluation::{ALWAYS, INPUTS, material, observe};
 use qiju::ai::chess::network::{Input, PAIRS, Pair, UNIT_RANGE, UNITS};
 use qiju::ai::weights::{FULL_PHASE, FULL_SCALE};
 use qiju::rules::chess::Board;
@@ -27,9 +27,13 @@ const OUTPUT_SCALE: f32 = 400.0;
 const FIRST_WEIGHT: f32 = 0.02;
 const FIRST_LEVEL: f32 = 0.4;
 
+/// Half of its units start as good for the side that has them, and half as bad.
+const FIRST_OUTPUT: f32 = 0.1;
+
 const NOTHING: Pair<f32> = [[0.0; UNITS]; 2];
 
 pub fn train(tuning: &Tuning, [mut examples, held_out]: [Vec<Example<Board>>; 2]) -> anyhow::Result<Vec<u8>> {
+    ensure!(examples.len() >= BATCH, "a network needs at least {BATCH} positions");
     let mut chance = Xoshiro256PlusPlus::seed_from_u64(1);
     examples.shuffle(&mut chance);
     let sizes = typical_sizes(&examples[..examples.len().min(100 * BATCH)]);
@@ -68,9 +72,9 @@ fn random(sizes: &[f32], chance: &mut Xoshiro256PlusPlus) -> Vec<Pair<f32>> {
     let mut pair =
         |size: f32| NOTHING.map(|view| view.map(|_| chance.random_range(-FIRST_WEIGHT..FIRST_WEIGHT) / size));
     let mut weights: Vec<_> = sizes.iter().map(|&size| pair(size)).collect();
-    weights[qiju::ai::chess::evaluation::ALWAYS] = [[FIRST_LEVEL / 2.0; UNITS]; 2];
+    weights[ALWAYS] = [[FIRST_LEVEL / 2.0; UNITS]; 2];
     for (unit, output) in (0..UNITS).flat_map(|unit| [(unit, INPUTS), (unit, INPUTS + 1)]) {
-        let weight = if unit % 2 == 0 { 0.1 } else { -0.1 };
+        let weight = if unit % 2 == 0 { FIRST_OUTPUT } else { -FIRST_OUTPUT };
         (weights[output][0][unit], weights[output][1][unit]) = (weight, -weight);
     }
     weights

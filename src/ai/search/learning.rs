@@ -6,6 +6,9 @@ use super::{Search, Searchable};
 use crate::ai::score::{Score, is_decisive};
 use crate::ai::table::{Bound, Entry};
 
+/// A move that failed loses this much of what the one that worked gains.
+const PENALTY_PERCENT: Score = 125;
+
 impl<B: Searchable> Search<'_, '_, B> {
     /// Credits the move that caused a cut-off, and debits those tried before it.
     pub(super) fn learn_from_cut_off(
@@ -19,7 +22,7 @@ impl<B: Searchable> Search<'_, '_, B> {
         records.credit(node.board, best.mv, context, bonus);
         // That a capture works says nothing against the quiet moves.
         for &mv in failed.iter().filter(|&&mv| best.is_quiet || node.board.gain(mv) != 0) {
-            records.credit(node.board, mv, context, -bonus * 5 / 4);
+            records.credit(node.board, mv, context, -bonus * PENALTY_PERCENT / 100);
         }
         if best.is_quiet {
             self.frames[node.ply].killer = Some(best.mv);

@@ -152,6 +152,7 @@ impl<B: Searchable> Search<'_, '_, B> {
                 Extension::Plies(plies) => plies,
                 Extension::CutOff(score) => return score,
             };
+            // Set only now, since the search for an extension uses the same frame.
             self.frames[ply].began_with_capture = remembered.is_some_and(|mv| board.gain(mv) > 0);
             let score = self.search_move(node, &trial, window, node.depth - 1 + extension);
             if self.budget.is_spent() {

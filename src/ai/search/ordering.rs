@@ -17,6 +17,7 @@ const KILLER_MERIT: Score = 1 << 20;
 /// What a centipawn of a capture's gain counts for against its record.
 const MERIT_PER_GAIN: Score = 24;
 
+/// What a point of a quiet move's [prospects](Searchable::prospects) counts for against its record.
 const MERIT_PER_PROSPECT: Score = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

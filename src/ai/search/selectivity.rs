@@ -32,6 +32,8 @@ const SINGULAR_DEPTH: i32 = 6;
 const SINGULAR_MARGIN: Score = 2;
 const DOUBLY_SINGULAR_MARGIN: Score = 15;
 
+const LEAST_REDUCTION: f64 = 1.6;
+const REDUCTION_DIVISOR: f64 = 2.1;
 const MERIT_PER_PLY: Score = 10_000;
 
 /// Reductions are added up in parts of a ply.
@@ -40,15 +42,15 @@ const PLY: i32 = 16;
 /// By depth and place in the order: the parts of a ply that a late quiet move loses.
 static REDUCTIONS: LazyLock<[[u8; 64]; 64]> = LazyLock::new(|| {
     let log = |n: usize| (n.max(1) as f64).ln();
-    std::array::from_fn(|depth| {
-        std::array::from_fn(|number| (f64::from(PLY) * (1.6 + log(depth) * log(number) / 2.1)) as u8)
-    })
+    let plies = |depth, number| LEAST_REDUCTION + log(depth) * log(number) / REDUCTION_DIVISOR;
+    std::array::from_fn(|depth| std::array::from_fn(|number| (f64::from(PLY) * plies(depth, number)) as u8))
 });
 
 fn base_reduction(depth: i32, number: i32) -> i32 {
     REDUCTIONS[depth.min(63) as usize][number.min(63) as usize].into()
 }
 
+/// See [`Searchable::MARGIN_PERCENT`].
 #[inline(always)]
 pub fn margin<B: Searchable>(in_chess: Score) -> Score {
     in_chess * B::MARGIN_PERCENT / 100
