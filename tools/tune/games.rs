@@ -86,7 +86,7 @@ fn of_game<B: Board>(tuning: &Tuning, mut board: B, words: &[&str], result: f32)
             words.get(index + 1).and_then(|next| next.strip_prefix('{')?.strip_suffix('}')?.parse().ok());
         let is_open = plies.len() >= FIRST_PLY && lead.is_none_or(|lead| lead.abs() < DECIDED);
         let next = board.after(mv);
-        let is_quiet = !board.in_check() && board.captured(mv).is_none() && !next.in_check();
+        let is_quiet = !board.in_check() && board.captured(mv).is_none();
         plies.push((lead, (is_open && is_quiet).then_some(board)));
         board = next;
     }

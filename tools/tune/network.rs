@@ -3,10 +3,10 @@
 use anyhow::{Context, ensure};
 use multiversion::multiversion;
 use qiju::ai::chess::evaluation::{ALWAYS, INPUTS, material, observe};
-use qiju::ai::chess::network::{Input, PAIRS, Pair, UNIT_RANGE, UNITS};
+use qiju::ai::chess::network::{PAIRS, Pair, Tally, UNIT_RANGE, UNITS};
 use qiju::ai::weights::{FULL_PHASE, FULL_SCALE};
 use qiju::rules::chess::Board;
-use qiju::rules::{Board as _, Side};
+use qiju::rules::{Board as _, BySide, Side};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -31,6 +31,31 @@ const FIRST_LEVEL: f32 = 0.4;
 const FIRST_OUTPUT: f32 = 0.1;
 
 const NOTHING: Pair<f32> = [[0.0; UNITS]; 2];
+
+/// One side's inputs: the indexes and how many times each counts.
+struct Inputs {
+    /// Room for all that sixteen pieces can have.
+    room: [([u16; 2], f32); 1 << u8::BITS],
+    length: u8,
+}
+
+impl Tally for Inputs {
+    /// What there is none of is overwritten by the next, which is quicker than a branch.
+    #[inline(always)]
+    fn add(&mut self, [own, other]: [usize; 2], times: i32) {
+        self.room[usize::from(self.length)] = ([own as u16, other as u16], times as f32);
+        self.length = self.length.wrapping_add((times != 0).into());
+    }
+}
+
+const NO_INPUTS: Inputs = Inputs { room: [([0; 2], 0.0); _], length: 0 };
+
+#[inline(always)]
+fn list<'a>(board: &Board, [white, black]: &'a mut [Inputs; 2]) -> BySide<&'a [([u16; 2], f32)]> {
+    (white.length, black.length) = (0, 0);
+    observe(board, white, black);
+    BySide([&white.room[..white.length.into()], &black.room[..black.length.into()]])
+}
 
 pub fn train(tuning: &Tuning, [mut examples, held_out]: [Vec<Example<Board>>; 2]) -> anyhow::Result<Vec<u8>> {
     ensure!(examples.len() >= BATCH, "a network needs at least {BATCH} positions");
@@ -58,11 +83,11 @@ pub fn train(tuning: &Tuning, [mut examples, held_out]: [Vec<Example<Board>>; 2]
 
 /// How many times each input counts when it counts at all. One that counts often takes smaller steps.
 fn typical_sizes(examples: &[Example<Board>]) -> Vec<f32> {
-    let (mut totals, mut rooms) = (vec![(1.0, 1.0); PAIRS], [[Input::default(); _]; 2]);
+    let (mut totals, mut rooms) = (vec![(1.0, 1.0); PAIRS], [NO_INPUTS; 2]);
     for (board, _) in examples {
-        for input in observe(board, &mut rooms).0.into_iter().flatten() {
-            let (sum, seen) = &mut totals[input.indexes()[0]];
-            (*sum, *seen) = (*sum + f32::from(input.times), *seen + 1.0);
+        for &([index, _], times) in list(board, &mut rooms).0.into_iter().flatten() {
+            let (sum, seen) = &mut totals[usize::from(index)];
+            (*sum, *seen) = (*sum + times, *seen + 1.0);
         }
     }
     totals.into_iter().map(|(sum, seen)| sum / seen).collect()
@@ -103,10 +128,10 @@ fn descend(
     "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
 ))]
 fn assess(examples: &[Example<Board>], weights: &[Pair<f32>], slopes: &mut [Pair<f32>]) -> f64 {
-    let (mut error, mut rooms) = (0.0, [[Input::default(); _]; 2]);
+    let (mut error, mut rooms) = (0.0, [NO_INPUTS; 2]);
     slopes.fill(NOTHING);
     for (board, target) in examples {
-        let (inputs, mover) = (observe(board, &mut rooms), board.turn());
+        let (inputs, mover) = (list(board, &mut rooms), board.turn());
         let phase = material::phase(board) as f32 / FULL_PHASE as f32;
         let (movers, waiters) = (sum(inputs[mover], weights), sum(inputs[!mover], weights));
         let units = each(|view, unit| (movers[view][unit] + waiters[1 - view][unit]).clamp(0.0, 1.0));
@@ -134,9 +159,9 @@ fn assess(examples: &[Example<Board>], weights: &[Pair<f32>], slopes: &mut [Pair
             if units[view][unit] < 1.0 { 2.0 * units[view][unit] * outputs[view][unit] * slope } else { 0.0 }
         });
         for (side, by_view) in [(mover, [own, other]), (!mover, [other, own])] {
-            for input in inputs[side] {
-                for (view, index) in input.indexes().into_iter().enumerate() {
-                    add(&mut slopes[index][view], &by_view[view], input.times.into());
+            for &(indexes, times) in inputs[side] {
+                for view in 0..2 {
+                    add(&mut slopes[usize::from(indexes[view])][view], &by_view[view], times);
                 }
             }
         }
@@ -165,11 +190,11 @@ fn add(sums: &mut [f32; UNITS], values: &[f32; UNITS], times: f32) {
 }
 
 #[inline(always)]
-fn sum(inputs: &[Input], weights: &[Pair<f32>]) -> Pair<f32> {
+fn sum(inputs: &[([u16; 2], f32)], weights: &[Pair<f32>]) -> Pair<f32> {
     let mut sums = NOTHING;
-    for input in inputs {
-        for (view, index) in input.indexes().into_iter().enumerate() {
-            add(&mut sums[view], &weights[index][view], input.times.into());
+    for &(indexes, times) in inputs {
+        for view in 0..2 {
+            add(&mut sums[view], &weights[usize::from(indexes[view])][view], times);
         }
     }
     sums

@@ -5,12 +5,15 @@
 
 use std::sync::OnceLock;
 
+use fearless_simd::{i16x32, prelude::*};
+
 use super::evaluation::INPUTS;
 use crate::ai::score::Score;
 use crate::ai::weights::FULL_PHASE;
-use crate::rules::{BySide, Side};
 
-pub const UNITS: usize = 32;
+pub const UNITS: usize = VECTORS * LANES;
+const VECTORS: usize = 1;
+const LANES: usize = 32;
 
 /// Weights of inputs are whole numbers of these parts of a unit's range.
 pub const UNIT_RANGE: i32 = 1_024;
@@ -24,63 +27,19 @@ pub const PAIRS: usize = INPUTS + 2;
 
 pub type Pair<T> = [[T; UNITS]; 2];
 
-/// Something that a side has, so many times.
-#[derive(Clone, Copy, Default)]
-pub struct Input {
-    index: u16,
-    /// The bits of the index that differ for the other side, which may see the board mirrored.
-    mirror: u8,
-    pub times: i8,
-}
+/// Hears what one side has.
+pub trait Tally {
+    /// `indexes` are the input as the side itself sees it, and as the other side does.
+    fn add(&mut self, indexes: [usize; 2], times: i32);
 
-impl Input {
-    /// For the side that has it, and for the other.
     #[inline(always)]
-    pub fn indexes(self) -> [usize; 2] {
-        [self.index.into(), (self.index ^ u16::from(self.mirror)).into()]
-    }
-}
-
-/// Room for all that sixteen pieces can have.
-pub type Room = [Input; 1 << u8::BITS];
-
-/// Lists one side's inputs.
-pub struct Tally<'a> {
-    room: &'a mut Room,
-    length: u8,
-}
-
-impl<'a> Tally<'a> {
-    #[inline(always)]
-    pub fn new(room: &'a mut Room) -> Tally<'a> {
-        Tally { room, length: 0 }
+    fn count(&mut self, index: usize, times: i32) {
+        self.add([index; 2], times);
     }
 
     #[inline(always)]
-    pub fn note(&mut self, index: usize) {
+    fn note(&mut self, index: usize) {
         self.count(index, 1);
-    }
-
-    #[inline(always)]
-    pub fn note_mirrored(&mut self, index: usize, mirror: usize) {
-        self.add(Input { index: index as u16, mirror: mirror as u8, times: 1 });
-    }
-
-    #[inline(always)]
-    pub fn count(&mut self, index: usize, times: i32) {
-        self.add(Input { index: index as u16, mirror: 0, times: times as i8 });
-    }
-
-    /// What there is none of is overwritten by the next, which is quicker than a branch.
-    #[inline(always)]
-    fn add(&mut self, input: Input) {
-        self.room[usize::from(self.length)] = input;
-        self.length = self.length.wrapping_add((input.times != 0).into());
-    }
-
-    #[inline(always)]
-    pub fn inputs(self) -> &'a [Input] {
-        &self.room[..self.length.into()]
     }
 }
 
@@ -108,16 +67,25 @@ impl Network {
         pairs.try_into().ok().map(Network)
     }
 
+    #[inline(always)]
+    pub fn tally<S: Simd>(&self, simd: S) -> Sums<'_, S> {
+        Sums { weights: &self.0, units: [[i16x32::splat(simd, 0); VECTORS]; 2] }
+    }
+
     /// The lead of the side to move.
     #[inline(always)]
-    pub fn judge(&self, inputs: BySide<&[Input]>, mover: Side, phase: i32) -> Score {
-        let (movers, waiters) = (self.sum(inputs[mover]), self.sum(inputs[!mover]));
+    pub fn judge<S: Simd>(&self, movers: Sums<S>, waiters: Sums<S>, phase: i32) -> Score {
         let [.., Weights(middlegame), Weights(endgame)] = &*self.0;
+        let mut sums = [[[0; LANES]; VECTORS]; 2];
+        for view in 0..2 {
+            for vector in 0..VECTORS {
+                sums[view][vector] = (movers.units[view][vector] + waiters.units[1 - view][vector]).into();
+            }
+        }
         let mut lead = 0;
         for view in 0..2 {
             for unit in 0..UNITS {
-                let sum = movers[view][unit].wrapping_add(waiters[1 - view][unit]);
-                let clipped = i32::from(sum).clamp(0, UNIT_RANGE);
+                let clipped = i32::from(sums[view].as_flattened()[unit]).clamp(0, UNIT_RANGE);
                 let (middle, end) = (i32::from(middlegame[view][unit]), i32::from(endgame[view][unit]));
                 let weight = (middle * phase + end * (FULL_PHASE - phase)) / FULL_PHASE;
                 lead += clipped * clipped / (UNIT_RANGE * UNIT_RANGE / SQUARED_RANGE) * weight;
@@ -125,18 +93,23 @@ impl Network {
         }
         lead / SQUARED_RANGE
     }
+}
 
-    /// What a side's inputs add to its own units, and to the other side's.
+/// What a side's inputs add to its own units, and to the other side's. As vectors, they stay in registers.
+#[derive(Clone, Copy)]
+pub struct Sums<'a, S: Simd> {
+    weights: &'a [Weights; PAIRS],
+    units: [[i16x32<S>; VECTORS]; 2],
+}
+
+impl<S: Simd> Tally for Sums<'_, S> {
     #[inline(always)]
-    fn sum(&self, inputs: &[Input]) -> Pair<i16> {
-        let mut sums = [[0_i16; UNITS]; 2];
-        for input in inputs {
-            for (view, index) in input.indexes().into_iter().enumerate() {
-                for (sum, weight) in sums[view].iter_mut().zip(&self.0[index].0[view]) {
-                    *sum = sum.wrapping_add(weight.wrapping_mul(input.times.into()));
-                }
+    fn add(&mut self, indexes: [usize; 2], times: i32) {
+        for view in 0..2 {
+            let weights = self.weights[indexes[view]].0[view].as_chunks::<LANES>().0;
+            for (sum, &weights) in self.units[view].iter_mut().zip(weights) {
+                *sum += i16x32::simd_from(sum.simd, weights) * times as i16;
             }
         }
-        sums
     }
 }

@@ -9,7 +9,7 @@ use crate::rules::chess::attacks;
 const GREATEST_DANGER: usize = 23;
 
 #[inline(always)]
-pub fn on_pieces(board: &Board, us: Color, own: &Control, enemy: &Control, tally: &mut Tally) {
+pub fn on_pieces(board: &Board, us: Color, own: &Control, enemy: &Control, tally: &mut impl Tally) {
     let inner = board.inner();
     let (victims, guarded) =
         (inner.colors(!us) & !inner.pieces(Piece::King), enemy.by_piece[Piece::Pawn as usize]);
@@ -44,7 +44,7 @@ pub fn on_pieces(board: &Board, us: Color, own: &Control, enemy: &Control, tally
 
 /// The pieces that stand alone between one of the side's and the enemy king.
 #[inline(always)]
-pub fn through_pieces(board: &Board, us: Color, tally: &mut Tally) {
+pub fn through_pieces(board: &Board, us: Color, tally: &mut impl Tally) {
     let (inner, king) = (board.inner(), board.inner().king(!us));
     let moving_as = |piece| inner.colors(us) & (inner.pieces(piece) | inner.pieces(Piece::Queen));
     for aimer in
@@ -60,7 +60,7 @@ pub fn through_pieces(board: &Board, us: Color, tally: &mut Tally) {
 }
 
 #[inline(always)]
-pub fn on_king(inner: &cozy_chess::Board, us: Color, own: &Control, enemy: &Control, tally: &mut Tally) {
+pub fn on_king(inner: &cozy_chess::Board, us: Color, own: &Control, enemy: &Control, tally: &mut impl Tally) {
     let (king, has_queen) = (inner.king(!us), !inner.colored_pieces(us, Piece::Queen).is_empty());
     // A square that only the king or the queen defends is weak, and safe for a check that has support.
     let royal = enemy.by_piece[Piece::King as usize] | enemy.by_piece[Piece::Queen as usize];

@@ -8,13 +8,13 @@ mod pawns;
 mod pieces;
 
 use cozy_chess::{BitBoard, Color, Piece};
-use multiversion::multiversion;
+use fearless_simd::{Level, Simd, dispatch};
 
-use super::network::{Input, Network, Room, Tally};
+use super::network::{Network, Tally};
 use crate::ai::score::Score;
 use crate::ai::weights::{FULL_SCALE, count_weights, terms};
 use crate::rules::chess::Board;
-use crate::rules::{Board as _, BySide};
+use crate::rules::{Board as _, Side};
 
 const OFFICERS: [Piece; 4] = [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
 
@@ -132,34 +132,39 @@ pub const ALWAYS: usize = BIAS;
 pub const INPUTS: usize = count_weights(TERMS);
 
 /// The lead of the side to move.
-#[multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512vl+bmi1+bmi2+lzcnt+popcnt",
-    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
-))]
 pub fn evaluate(board: &Board) -> Score {
-    let (mover, mut rooms) = (board.turn(), [[Input::default(); _]; 2]);
+    dispatch!(Level::new(), simd => evaluate_with(simd, board))
+}
+
+#[inline(always)]
+fn evaluate_with(simd: impl Simd, board: &Board) -> Score {
+    let mover = board.turn();
     let lead = material::balance(board)
         + match material::mating_progress(board) {
             Some(progress) => progress,
-            None => Network::in_use().judge(observe(board, &mut rooms), mover, material::phase(board)),
+            None => {
+                let network = Network::in_use();
+                let (mut white, mut black) = (network.tally(simd), network.tally(simd));
+                observe(board, &mut white, &mut black);
+                let (movers, waiters) = if mover == Side::First { (white, black) } else { (black, white) };
+                network.judge(movers, waiters, material::phase(board))
+            }
         };
     lead * material::scale(board, if lead > 0 { mover } else { !mover }) / FULL_SCALE
 }
 
 #[inline(always)]
-pub fn observe<'a>(board: &Board, [white, black]: &'a mut [Room; 2]) -> BySide<&'a [Input]> {
-    let (mut white, mut black) = (Tally::new(white), Tally::new(black));
+pub fn observe<T: Tally>(board: &Board, white: &mut T, black: &mut T) {
     // Written out for each side, so that the compiler knows which way is forward.
-    let by_white = pieces::observe(board.inner(), Color::White, &mut white);
-    let by_black = pieces::observe(board.inner(), Color::Black, &mut black);
-    observe_against(board, Color::White, [&by_white, &by_black], &mut white);
-    observe_against(board, Color::Black, [&by_black, &by_white], &mut black);
-    BySide([white.inputs(), black.inputs()])
+    let by_white = pieces::observe(board.inner(), Color::White, white);
+    let by_black = pieces::observe(board.inner(), Color::Black, black);
+    observe_against(board, Color::White, [&by_white, &by_black], white);
+    observe_against(board, Color::Black, [&by_black, &by_white], black);
 }
 
 /// The terms that need to know what both sides attack.
 #[inline(always)]
-fn observe_against(board: &Board, us: Color, [own, enemy]: [&Control; 2], tally: &mut Tally) {
+fn observe_against(board: &Board, us: Color, [own, enemy]: [&Control; 2], tally: &mut impl Tally) {
     pawns::structure(board.inner(), us, tally);
     pawns::passers(board.inner(), us, own, enemy, tally);
     pawns::around_king(board.inner(), us, tally);

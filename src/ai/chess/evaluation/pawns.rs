@@ -14,7 +14,7 @@ fn both(inner: &cozy_chess::Board, us: Color) -> (BitBoard, BitBoard) {
 }
 
 #[inline(always)]
-pub fn structure(inner: &cozy_chess::Board, us: Color, tally: &mut Tally) {
+pub fn structure(inner: &cozy_chess::Board, us: Color, tally: &mut impl Tally) {
     let (own, theirs) = both(inner, us);
     let (ahead, behind, opposed) = (in_front(own, us), in_front(own, !us), in_front(theirs, !us));
     let isolated = own & !beside(own | ahead | behind);
@@ -48,7 +48,13 @@ pub fn structure(inner: &cozy_chess::Board, us: Color, tally: &mut Tally) {
 }
 
 #[inline(always)]
-pub fn passers(inner: &cozy_chess::Board, us: Color, control: &Control, enemy: &Control, tally: &mut Tally) {
+pub fn passers(
+    inner: &cozy_chess::Board,
+    us: Color,
+    control: &Control,
+    enemy: &Control,
+    tally: &mut impl Tally,
+) {
     let (own, theirs) = both(inner, us);
     let (opposed, hindered) = (in_front(theirs, !us), inner.occupied() | enemy.all);
     let has_officer = inner.colors(!us).len() > theirs.len() + 1;
@@ -75,7 +81,7 @@ pub fn passers(inner: &cozy_chess::Board, us: Color, control: &Control, enemy: &
 }
 
 #[inline(always)]
-pub fn around_king(inner: &cozy_chess::Board, us: Color, tally: &mut Tally) {
+pub fn around_king(inner: &cozy_chess::Board, us: Color, tally: &mut impl Tally) {
     let ((own, theirs), king) = (both(inner, us), inner.king(us));
     let to_edge = if king.file() < File::E { -1 } else { 1 };
     for (place, files) in [0, to_edge, -to_edge].into_iter().enumerate() {

@@ -7,14 +7,14 @@ use crate::ai::chess::squares::{beside, count, forward, in_front, pawn_attacks, 
 use crate::rules::chess::attacks;
 
 #[inline(always)]
-pub fn observe(inner: &cozy_chess::Board, us: Color, tally: &mut Tally) -> Control {
+pub fn observe(inner: &cozy_chess::Board, us: Color, tally: &mut impl Tally) -> Control {
     let (king, enemy_king) = (inner.king(us), inner.king(!us));
     let [mirror, enemy_mirror] =
         [king, enemy_king].map(|king| if king.file() < File::E { 0 } else { File::NUM - 1 });
     for piece in Piece::ALL {
         for square in inner.colored_pieces(us, piece) {
-            let place = rank(square, us) * 8 + (square.file() as usize ^ mirror);
-            tally.note_mirrored(PLACEMENT + piece as usize * 64 + place, mirror ^ enemy_mirror);
+            let index = PLACEMENT + piece as usize * 64 + rank(square, us) * 8 + square.file() as usize;
+            tally.add([index ^ mirror, index ^ enemy_mirror], 1);
         }
     }
     count_kinds(inner, us, tally);
@@ -40,7 +40,7 @@ pub fn observe(inner: &cozy_chess::Board, us: Color, tally: &mut Tally) -> Contr
 
 /// How many pieces of each kind there are, and how they stand among the pawns.
 #[inline(always)]
-fn count_kinds(inner: &cozy_chess::Board, us: Color, tally: &mut Tally) {
+fn count_kinds(inner: &cozy_chess::Board, us: Color, tally: &mut impl Tally) {
     let own = |piece| inner.colored_pieces(us, piece);
     let (pawns, enemy_pawns) = (own(Piece::Pawn), inner.colored_pieces(!us, Piece::Pawn));
     tally.note(BIAS);
@@ -79,7 +79,7 @@ fn observe_reach(
     us: Color,
     (piece, mobility): (Piece, usize),
     control: &mut Control,
-    tally: &mut Tally,
+    tally: &mut impl Tally,
 ) {
     let own = |piece| inner.colored_pieces(us, piece);
     let fixed = own(Piece::King) | own(Piece::Pawn) & forward(inner.occupied(), !us);
