@@ -12,7 +12,7 @@ use crate::ai::score::Score;
 use crate::ai::weights::FULL_PHASE;
 
 pub const UNITS: usize = VECTORS * LANES;
-const VECTORS: usize = 1;
+const VECTORS: usize = 2;
 const LANES: usize = 32;
 
 /// Weights of inputs are whole numbers of these parts of a unit's range.
