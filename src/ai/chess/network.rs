@@ -77,9 +77,9 @@ impl Network {
     pub fn judge<S: Simd>(&self, movers: Sums<S>, waiters: Sums<S>, phase: i32) -> Score {
         let [.., Weights(middlegame), Weights(endgame)] = &*self.0;
         let mut sums = [[[0; LANES]; VECTORS]; 2];
-        for view in 0..2 {
-            for vector in 0..VECTORS {
-                sums[view][vector] = (movers.units[view][vector] + waiters.units[1 - view][vector]).into();
+        for (view, sums) in sums.iter_mut().enumerate() {
+            for (vector, sum) in sums.iter_mut().enumerate() {
+                *sum = (movers.units[view][vector] + waiters.units[1 - view][vector]).into();
             }
         }
         let mut lead = 0;
@@ -105,8 +105,8 @@ pub struct Sums<'a, S: Simd> {
 impl<S: Simd> Tally for Sums<'_, S> {
     #[inline(always)]
     fn add(&mut self, indexes: [usize; 2], times: i32) {
-        for view in 0..2 {
-            let weights = self.weights[indexes[view]].0[view].as_chunks::<LANES>().0;
+        for (view, &index) in indexes.iter().enumerate() {
+            let weights = self.weights[index].0[view].as_chunks::<LANES>().0;
             for (sum, &weights) in self.units[view].iter_mut().zip(weights) {
                 *sum += i16x32::simd_from(sum.simd, weights) * times as i16;
             }
