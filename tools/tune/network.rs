@@ -2,7 +2,7 @@
 
 use anyhow::{Context, ensure};
 use multiversion::multiversion;
-use qiju::ai::chess::evaluation::{ALWAYS, INPUTS, material, observe};
+use qiju::ai::chess::evaluation::{ALWAYS, INPUTS, endings, material, observe};
 use qiju::ai::chess::network::{PAIRS, Pair, Tally, UNIT_RANGE, UNITS};
 use qiju::ai::weights::{FULL_PHASE, FULL_SCALE};
 use qiju::rules::chess::Board;
@@ -143,8 +143,7 @@ fn assess(examples: &[Example<Board>], weights: &[Pair<f32>], slopes: &mut [Pair
         let judgement: f32 = own.iter().zip(other).map(|(own, other)| own + other).sum();
 
         let lead = material::balance(board) as f32 + OUTPUT_SCALE * judgement;
-        let scale =
-            material::scale(board, if lead > 0.0 { mover } else { !mover }) as f32 / FULL_SCALE as f32;
+        let scale = endings::scale(board, if lead > 0.0 { mover } else { !mover }) as f32 / FULL_SCALE as f32;
         let expected = expectation(lead * scale);
         let miss = expected - if mover == Side::First { *target } else { 1.0 - target };
         error += f64::from(miss * miss);

@@ -3,6 +3,7 @@
 //! Everything is inlined, so that it is compiled for each instruction set that `evaluate` is.
 
 mod attack;
+pub mod endings;
 pub mod material;
 mod pawns;
 mod pieces;
@@ -140,7 +141,7 @@ pub fn evaluate(board: &Board) -> Score {
 fn evaluate_with(simd: impl Simd, board: &Board) -> Score {
     let mover = board.turn();
     let lead = material::balance(board)
-        + match material::mating_progress(board) {
+        + match endings::mating_progress(board) {
             Some(progress) => progress,
             None => {
                 let network = Network::in_use();
@@ -150,7 +151,7 @@ fn evaluate_with(simd: impl Simd, board: &Board) -> Score {
                 network.judge(movers, waiters, material::phase(board))
             }
         };
-    lead * material::scale(board, if lead > 0 { mover } else { !mover }) / FULL_SCALE
+    lead * endings::scale(board, if lead > 0 { mover } else { !mover }) / FULL_SCALE
 }
 
 #[inline(always)]
@@ -223,5 +224,30 @@ mod tests {
         ]
         .map(|fen| evaluate(&board(fen)));
         assert!(leads[0].abs() < 100 && leads.is_sorted(), "{leads:?}");
+    }
+
+    #[test]
+    fn a_rook_pawn_wins_only_with_a_piece_that_clears_the_corner() {
+        for (fen, wins) in [
+            ("k7/8/1K6/P7/8/8/8/8 w - - 0 1", false),
+            ("k7/8/1K6/P7/P7/8/8/2B5 w - - 0 1", false),
+            ("6k1/8/6K1/7P/8/8/8/5B2 w - - 0 1", false),
+            ("8/Pk6/2N5/8/3K4/8/8/8 w - - 0 1", false),
+            ("k7/8/1K6/P7/8/8/8/5B2 w - - 0 1", true),
+            ("k7/8/1K6/P7/8/8/8/5N2 w - - 0 1", true),
+            ("k7/8/1K6/PP6/8/8/8/2B5 w - - 0 1", true),
+            ("8/8/1K6/P7/8/8/7k/2B5 w - - 0 1", true),
+        ] {
+            for lead in [fen, &reversed(fen)].map(|fen| evaluate(&board(fen))) {
+                assert!(if wins { lead > 200 } else { lead == 0 }, "{fen}: {lead}");
+            }
+        }
+    }
+
+    #[test]
+    fn philidors_position_is_level_and_lucenas_is_not() {
+        let [philidor, lucena] =
+            ["4k3/R7/7r/3KP3/8/8/8/8 w", "3K4/3P1k2/8/8/8/8/2r5/4R3 w"].map(|fen| evaluate(&board(fen)));
+        assert!(philidor.abs() < 60 && lucena > 150, "{philidor}, {lucena}");
     }
 }
