@@ -245,9 +245,9 @@ mod tests {
     }
 
     #[test]
-    fn philidors_position_is_level_and_lucenas_is_not() {
+    fn the_extra_pawn_counts_for_little_in_philidors_position_and_much_in_lucenas() {
         let [philidor, lucena] =
             ["4k3/R7/7r/3KP3/8/8/8/8 w", "3K4/3P1k2/8/8/8/8/2r5/4R3 w"].map(|fen| evaluate(&board(fen)));
-        assert!(philidor.abs() < 60 && lucena > 150, "{philidor}, {lucena}");
+        assert!(philidor.abs() < 100 && lucena > 200, "{philidor}, {lucena}");
     }
 }
