@@ -14,3 +14,4 @@ pub mod record;
 pub mod rules;
 pub mod service;
 pub mod store;
+pub mod text;

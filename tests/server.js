@@ -1,6 +1,6 @@
 // Starts the debug build on loopback, with a database of its own.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -12,8 +12,8 @@ const binary = process.env.QIJU_BINARY ?? join(target, "debug", "qiju");
 
 export async function startServer() {
   const folder = mkdtempSync(join(tmpdir(), "qiju-"));
-  const launch = async (listen = "127.0.0.1:0") => {
-    const flags = ["--listen", listen, "--database", join(folder, "qiju.db"), "--rate-limit", "0"];
+  const launch = async (listen = "127.0.0.1:0", database = "qiju.db") => {
+    const flags = ["--listen", listen, "--database", join(folder, database), "--rate-limit", "0"];
     const child = spawn(binary, flags, { stdio: ["ignore", "pipe", "inherit"] });
     const [greeting] = await once(child.stdout, "data");
     return { child, address: String(greeting).split("\n")[0].split("//")[1] };
@@ -25,9 +25,10 @@ export async function startServer() {
   return {
     url: `http://${running.address}`,
     kill,
-    revive: async () => {
-      running = await launch(running.address);
+    revive: async (database) => {
+      running = await launch(running.address, database);
     },
+    ownersToken: () => String(execFileSync(binary, ["token", "--database", join(folder, "qiju.db")])).trim(),
     stop: async () => {
       await kill();
       rmSync(folder, { recursive: true });

@@ -19,7 +19,7 @@ pub struct RootLine<M> {
 /// Hears the best lines of each completed depth.
 pub type Report<'a, M> = &'a mut dyn FnMut(&[RootLine<M>], u8, &Budget);
 
-pub trait Deepens<'b> {
+pub trait RootSearch<'b> {
     type Move: Copy;
 
     fn budget(&mut self) -> &mut Budget<'b>;

@@ -1,4 +1,4 @@
-//! Thinks about a position of any variant.
+//! Searcher about a position of any variant.
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -7,13 +7,13 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::budget::{Budget, Limits};
+use super::budget::{Budget, SearchLimits};
 use super::deepening::{Report, RootLine};
 use super::level::Strength;
 use super::noise::Noise;
 use super::score::{Assessment, LIKELY_WIN, plies_to_mate};
 use super::search::Memory;
-use crate::rules::{Board, History, MoveText, Position, Variant};
+use crate::rules::{Board, GameHistory, History, MoveText, Variant};
 
 /// A search with fewer nodes, or a limit on its depth, does not look for forced wins first.
 const NODES_TO_PROVE: u64 = 4_000;
@@ -24,7 +24,7 @@ const LONG_PROOF_PARTS: u32 = 3;
 const LONG_SEARCH: Duration = Duration::from_millis(500);
 
 /// A game's searches.
-pub(super) trait Thinks: Board {
+pub(super) trait Searcher: Board {
     /// A win by forcing moves alone.
     fn prove_win(history: &History<Self>, budget: &mut Budget) -> Option<RootLine<Self::Move>>;
 
@@ -42,15 +42,15 @@ pub(super) trait Thinks: Board {
 
 #[derive(Clone, Debug, Default)]
 pub struct Analysis {
-    /// Best first. Empty if there is no legal move.
-    pub lines: Vec<Variation>,
+    /// Best first. Empty if there is no move to consider.
+    pub lines: Vec<PrincipalVariation>,
     pub depth: u8,
     pub nodes: u64,
     pub time: Duration,
 }
 
 #[derive(Clone, Debug)]
-pub struct Variation {
+pub struct PrincipalVariation {
     /// Never empty.
     pub moves: Vec<MoveText>,
     pub score: Assessment,
@@ -64,12 +64,22 @@ pub struct Engine {
     earlier_searches: u64,
 }
 
-/// What one search is asked.
-struct Question<'a> {
+/// What a search may be told beside its limits.
+#[derive(Default)]
+pub struct SearchOptions<'a> {
+    /// Only these canonical moves are considered.
+    pub root_moves: Option<&'a [MoveText]>,
+    /// The limits on time start to count only when this is cleared.
+    pub clock_is_held: Option<&'a AtomicBool>,
+    /// Hears of each completed depth.
+    pub progress: Option<&'a mut dyn FnMut(Analysis)>,
+}
+
+/// All that one search is asked.
+struct SearchTask<'a> {
     budget: Budget<'a>,
     noise: Noise,
-    /// Hears of each completed depth.
-    progress: Option<&'a mut dyn FnMut(Analysis)>,
+    options: SearchOptions<'a>,
 }
 
 impl Engine {
@@ -78,87 +88,92 @@ impl Engine {
         Engine { memory: None, earlier_searches: 4 }
     }
 
-    pub fn analyse(&mut self, position: &Position, limits: Limits, cancelled: &AtomicBool) -> Analysis {
-        self.think(
-            position,
-            Question { budget: Budget::new(limits, cancelled), noise: Noise::default(), progress: None },
-        )
+    pub fn analyse(
+        &mut self,
+        history: &GameHistory,
+        limits: SearchLimits,
+        cancelled: &AtomicBool,
+    ) -> Analysis {
+        self.analyse_with(history, limits, cancelled, SearchOptions::default())
     }
 
-    pub fn analyse_aloud(
+    pub fn analyse_with<'a>(
         &mut self,
-        position: &Position,
-        limits: Limits,
-        cancelled: &AtomicBool,
-        progress: &mut dyn FnMut(Analysis),
+        history: &GameHistory,
+        limits: SearchLimits,
+        cancelled: &'a AtomicBool,
+        options: SearchOptions<'a>,
     ) -> Analysis {
-        let budget = Budget::new(limits, cancelled);
-        self.think(position, Question { budget, noise: Noise::default(), progress: Some(progress) })
+        let budget = Budget::new(limits, cancelled).with_clock_held(options.clock_is_held);
+        self.think(history, SearchTask { budget, noise: Noise::default(), options })
     }
 
     /// The move that a level plays, with its score if it was searched for.
     pub fn choose(
         &mut self,
-        position: &Position,
+        history: &GameHistory,
         (level, seed): (u8, u64),
         time: Duration,
         cancelled: &AtomicBool,
     ) -> Option<(MoveText, Option<Assessment>)> {
-        let mut chance = Xoshiro256PlusPlus::seed_from_u64(seed ^ (position.ply() as u64).rotate_right(16));
-        let legal = position.legal_moves();
-        let Some(strength) = Strength::of(level, position).filter(|_| legal.len() > 1) else {
+        let mut chance = Xoshiro256PlusPlus::seed_from_u64(seed ^ (history.ply() as u64).rotate_right(16));
+        let legal = history.legal_moves();
+        let Some(strength) = Strength::of(level, history).filter(|_| legal.len() > 1) else {
             return legal.choose(&mut chance).map(|&mv| (mv, None));
         };
-        let budget = Budget::new(Limits { nodes: strength.nodes, ..Limits::within(time) }, cancelled);
+        let budget =
+            Budget::new(SearchLimits { nodes: strength.nodes, ..SearchLimits::within(time) }, cancelled);
         let noise = Noise { amplitude: strength.noise, seed: chance.random() };
-        let best =
-            self.think(position, Question { budget, noise, progress: None }).lines.into_iter().next()?;
+        let best = self
+            .think(history, SearchTask { budget, noise, options: SearchOptions::default() })
+            .lines
+            .into_iter()
+            .next()?;
         Some((best.moves[0], Some(best.score)))
     }
 
-    fn think(&mut self, position: &Position, question: Question) -> Analysis {
-        self.memory.take_if(|(variant, _)| *variant != position.variant());
-        let (_, memory) = self.memory.get_or_insert_with(|| (position.variant(), Memory::default()));
-        memory
-            .table
-            .make_room(question.budget.limits.expected_nodes().saturating_mul(1 + self.earlier_searches));
-        match position {
-            Position::Xiangqi(history) => search(history, memory, question),
-            Position::Jieqi(history) => search(history, memory, question),
-            Position::Gomoku(history) => search(history, memory, question),
-            Position::Chess(history) => search(history, memory, question),
+    fn think(&mut self, history: &GameHistory, task: SearchTask) -> Analysis {
+        self.memory.take_if(|(variant, _)| *variant != history.variant());
+        let (_, memory) = self.memory.get_or_insert_with(|| (history.variant(), Memory::default()));
+        memory.table.make_room(task.budget.limits.expected_nodes().saturating_mul(1 + self.earlier_searches));
+        match history {
+            GameHistory::Xiangqi(history) => search(history, memory, task),
+            GameHistory::Jieqi(history) => search(history, memory, task),
+            GameHistory::Gomoku(history) => search(history, memory, task),
+            GameHistory::Chess(history) => search(history, memory, task),
         }
     }
 }
 
-/// See [`Thinks::sound_moves`].
-pub fn sound_moves(position: &Position) -> Vec<MoveText> {
-    fn texts<B: Thinks>(history: &History<B>) -> Vec<MoveText> {
+/// See [`Searcher::sound_moves`].
+pub fn sound_moves(history: &GameHistory) -> Vec<MoveText> {
+    fn texts<B: Searcher>(history: &History<B>) -> Vec<MoveText> {
         B::sound_moves(history).into_iter().map(|mv| history.board().canonical(mv)).collect()
     }
-    match position {
-        Position::Xiangqi(history) => texts(history),
-        Position::Jieqi(history) => texts(history),
-        Position::Gomoku(history) => texts(history),
-        Position::Chess(history) => texts(history),
+    match history {
+        GameHistory::Xiangqi(history) => texts(history),
+        GameHistory::Jieqi(history) => texts(history),
+        GameHistory::Gomoku(history) => texts(history),
+        GameHistory::Chess(history) => texts(history),
     }
 }
 
-fn search<B: Thinks>(history: &History<B>, memory: &mut Memory, question: Question) -> Analysis {
-    let Question { mut budget, noise, mut progress } = question;
-    let (moves, limits) = (B::sound_moves(history), budget.limits);
-    let parts = if limits.expected_nodes() >= Limits::within(LONG_SEARCH).expected_nodes() {
+fn search<B: Searcher>(history: &History<B>, memory: &mut Memory, task: SearchTask) -> Analysis {
+    let SearchTask { mut budget, noise, options: SearchOptions { root_moves, mut progress, .. } } = task;
+    let (moves, limits) = (candidates(history, root_moves), budget.limits);
+    let parts = if limits.expected_nodes() >= SearchLimits::within(LONG_SEARCH).expected_nodes() {
         LONG_PROOF_PARTS
     } else {
         QUICK_PROOF_PARTS
     };
-    let may_prove =
-        limits.nodes >= NODES_TO_PROVE && limits.depth == Limits::MAX_DEPTH && !history.board().has_chance();
+    let may_prove = limits.nodes >= NODES_TO_PROVE
+        && limits.depth == SearchLimits::MAX_DEPTH
+        && !history.board().has_chance();
     let proven = may_prove.then(|| budget.lend(parts, |part| B::prove_win(history, part))).flatten();
     let proven = proven.filter(|win| moves.contains(&win.moves[0]));
     if let Some(win) = &proven {
         // All that is left to find is a shorter win.
-        budget.limits.depth = (2 * plies_to_mate(win.score)).clamp(4, Limits::MAX_DEPTH.into()) as u8;
+        budget.limits.depth = (2 * plies_to_mate(win.score)).clamp(4, SearchLimits::MAX_DEPTH.into()) as u8;
     }
 
     let mut report = |lines: &[RootLine<B::Move>], depth, budget: &Budget| {
@@ -173,18 +188,29 @@ fn search<B: Thinks>(history: &History<B>, memory: &mut Memory, question: Questi
     analysis(history, &lines, depth, &budget)
 }
 
+/// The sound moves among those wanted, or all that are wanted if none is sound.
+fn candidates<B: Searcher>(history: &History<B>, wanted: Option<&[MoveText]>) -> Vec<B::Move> {
+    let Some(wanted) = wanted else { return B::sound_moves(history) };
+    let among = |mut moves: Vec<B::Move>| {
+        moves.retain(|&mv| wanted.contains(&history.board().canonical(mv)));
+        moves
+    };
+    let sound = among(B::sound_moves(history));
+    if sound.is_empty() { among(history.board().legal_moves()) } else { sound }
+}
+
 fn analysis<B: Board>(
     history: &History<B>,
     lines: &[RootLine<B::Move>],
     depth: u8,
     budget: &Budget,
 ) -> Analysis {
-    let lines = lines.iter().map(|line| variation(history, line)).collect();
+    let lines = lines.iter().map(|line| principal_variation(history, line)).collect();
     Analysis { lines, depth, nodes: budget.nodes(), time: budget.elapsed() }
 }
 
 /// The line as text, as far as the referee would let it be played.
-fn variation<B: Board>(history: &History<B>, line: &RootLine<B::Move>) -> Variation {
+fn principal_variation<B: Board>(history: &History<B>, line: &RootLine<B::Move>) -> PrincipalVariation {
     let mut future = history.clone();
     for &mv in &line.moves {
         future.push(mv);
@@ -195,5 +221,5 @@ fn variation<B: Board>(history: &History<B>, line: &RootLine<B::Move>) -> Variat
     // A search guesses at face-down pieces, so only a mate on the spot is certain while there are any.
     let is_certain = !history.board().has_chance() || plies_to_mate(line.score) == 1;
     let score = if is_certain { line.score } else { line.score.clamp(-LIKELY_WIN, LIKELY_WIN) };
-    Variation { moves: future.texts()[history.moves().len()..].to_vec(), score: score.into() }
+    PrincipalVariation { moves: future.texts()[history.moves().len()..].to_vec(), score: score.into() }
 }

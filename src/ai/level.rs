@@ -1,7 +1,7 @@
 //! Levels of play. Below the top they are node budgets, so that load does not change their strength.
 
 use super::score::Score;
-use crate::rules::Position;
+use crate::rules::GameHistory;
 
 pub const MAX_LEVEL: u8 = 10;
 
@@ -32,9 +32,9 @@ const OPENING_PLIES: usize = 8;
 
 impl Strength {
     /// `None` for level 0, which does not search.
-    pub fn of(level: u8, position: &Position) -> Option<Strength> {
+    pub fn of(level: u8, history: &GameHistory) -> Option<Strength> {
         let strength = STRENGTHS[usize::from(level.min(MAX_LEVEL).checked_sub(1)?)];
-        let least_noise = if position.ply() < OPENING_PLIES { OPENING_NOISE } else { 0 };
+        let least_noise = if history.ply() < OPENING_PLIES { OPENING_NOISE } else { 0 };
         Some(Strength { noise: strength.noise.max(least_noise), ..strength })
     }
 }

@@ -16,7 +16,7 @@ mod table;
 pub mod weights;
 mod xiangqi;
 
-pub use budget::Limits;
-pub use engine::{Analysis, Engine, Variation, sound_moves};
+pub use budget::SearchLimits;
+pub use engine::{Analysis, Engine, PrincipalVariation, SearchOptions, sound_moves};
 pub use level::MAX_LEVEL;
 pub use score::Assessment;

@@ -37,7 +37,8 @@ pub const fn count_weights(terms: &[(&str, usize)]) -> usize {
     }
 }
 
-pub trait Tally {
+/// Hears how often each side has each term: the evaluation sums their weights, and the tuner keeps the counts.
+pub trait TermSink {
     fn count(&mut self, side: Side, weight: usize, times: i32);
 
     #[inline(always)]
@@ -61,7 +62,7 @@ pub trait Weighed: Board {
         Self::weights().get_or_init(|| Weights::read(Self::TERMS, Self::FITTED))
     }
 
-    fn observe(&self, tally: &mut impl Tally);
+    fn observe(&self, sink: &mut impl TermSink);
 
     fn phase(&self) -> i32;
 
@@ -113,7 +114,7 @@ struct Sum<'a> {
     total: i32,
 }
 
-impl Tally for Sum<'_> {
+impl TermSink for Sum<'_> {
     #[inline(always)]
     fn count(&mut self, side: Side, weight: usize, times: i32) {
         let signed = if side == Side::First { times } else { -times };

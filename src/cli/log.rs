@@ -25,6 +25,8 @@ pub struct Log {
 impl Log {
     pub fn start(&self) -> anyhow::Result<()> {
         let filter = EnvFilter::try_new(&self.log).map_err(|error| anyhow!("--log: {error}"))?;
+        // The driver would quote a malformed line of the password file.
+        let filter = filter.add_directive("sqlx_postgres::options=off".parse()?);
         // A log on a full disk would otherwise be reported with `eprintln!`, which panics there.
         let log = tracing_subscriber::fmt()
             .with_env_filter(filter)

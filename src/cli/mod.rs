@@ -2,10 +2,13 @@
 
 mod bench;
 mod database;
+mod engine;
 mod health;
 mod import;
 mod log;
 mod serve;
+mod signal;
+mod token;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -13,7 +16,8 @@ use std::process::ExitCode;
 use anyhow::anyhow;
 use clap::{Parser, Subcommand};
 
-use crate::rules::{Position, Setup, Variant};
+use crate::rules::{GameHistory, Setup, Variant};
+use crate::service::Error;
 
 /// A game server that referees, stores and replays xiangqi, gomoku and chess. With no command, it serves.
 #[derive(Parser)]
@@ -31,6 +35,8 @@ enum Command {
     Serve(serve::Flags),
     /// Import game records from files and folders
     Import(import::Flags),
+    /// Print a new token of the player `local`, the server's owner
+    Token(token::Flags),
     /// Write a database, which may be in use, into one new file
     Backup(database::BackupFlags),
     /// Copy one database into another and verify it, as from SQLite to PostgreSQL
@@ -55,12 +61,13 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let Arguments { command, serve } = Arguments::parse();
+    let Arguments { command, serve } = Arguments::parse_from(engine::command_line());
     let result = match command.unwrap_or(Command::Serve(serve)) {
         Command::Serve(flags) => serve::run(flags),
         Command::Perft { variant, depth, fen } => perft(variant, depth, fen.as_deref()),
         Command::Engine { variant } => crate::ai::protocol::speak(variant).map_err(Into::into),
         Command::Import(flags) => import::run(flags),
+        Command::Token(flags) => token::run(flags),
         Command::Backup(flags) => database::backup(flags),
         Command::Copy(flags) => database::copy(flags),
         Command::Bench(flags) => bench::run(flags),
@@ -77,9 +84,22 @@ pub fn run() -> ExitCode {
 }
 
 fn perft(variant: Variant, depth: u8, fen: Option<&str>) -> anyhow::Result<()> {
-    let position =
-        Position::new(Setup { variant, size: None, fen }).map_err(|error| anyhow!(error.message().en))?;
-    print(&format!("{}\n", position.perft(depth)))
+    let history =
+        GameHistory::new(Setup { variant, size: None, fen }).map_err(|error| anyhow!(error.message().en))?;
+    print(&format!("{}\n", history.perft(depth)))
+}
+
+/// A service's error, for the operator.
+fn explain(error: Error) -> anyhow::Error {
+    match error {
+        Error::Record(failure) => anyhow!(failure.message.en),
+        Error::Unauthorized(_) => anyhow!("there is no such player"),
+        Error::Full => anyhow!("the player has no room for so many games"),
+        Error::Stopping => anyhow!("interrupted"),
+        Error::Storage(reason) => anyhow!("the database is unavailable: {reason}"),
+        Error::Damaged(part) => anyhow!("the stored {part} is damaged"),
+        other => anyhow!("{other:?}"),
+    }
 }
 
 /// Unlike `print!`, does not panic when the reader has closed the pipe.

@@ -1,21 +1,26 @@
 //! `qiju serve`.
 
+use std::io::IsTerminal;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
-use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use clap::Args;
 use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
 use ipnet::IpNet;
 
-use super::database::Database;
+use super::database::{Database, cannot_open};
+use super::engine::OutsideEngines;
 use super::log::Log;
+use super::signal::{self, Stop};
 use crate::http::{self, Listeners, Policy, Tokenless};
-use crate::rules::Variant;
-use crate::service::{Options, Service};
+use crate::service::{Options, Services};
 
 /// Connections that may wait to be accepted, as when every client returns at once after a restart.
 const BACKLOG: u32 = 4_096;
+
+/// After SIGTERM, `/readyz` says for at least this long that the server is stopping.
+const NOTICE_TO_LOAD_BALANCERS: Duration = Duration::from_secs(1);
 
 #[derive(Args)]
 pub struct Listen {
@@ -33,10 +38,10 @@ pub struct Flags {
     /// Requests a second for each player, and for each address without a token; 0 turns the limit off
     #[arg(long, env = "QIJU_RATE_LIMIT", default_value_t = 100, value_name = "COUNT", value_parser = clap::value_parser!(u32).range(..=1_000_000))]
     rate_limit: u32,
-    /// Treat every caller without a token as the player `local`; for trusted networks only
+    /// Let every caller without a token do all that the player `local` may; for trusted networks only
     #[arg(long, env = "QIJU_OPEN", value_parser = BoolishValueParser::new())]
     open: bool,
-    /// Ask even callers on this machine for a token; needed behind any proxy or tunnel
+    /// Ask for a token even from callers that seem to be on this machine
     #[arg(long, env = "QIJU_NO_LOCAL", value_parser = BoolishValueParser::new())]
     no_local: bool,
     /// An address or network whose X-Forwarded-For is believed; implies --no-local
@@ -48,9 +53,8 @@ pub struct Flags {
     /// A site whose pages may call the API with a token, such as https://example.org, or * for any
     #[arg(long, env = "QIJU_CORS_ORIGIN", value_delimiter = ',', value_name = "ORIGIN", value_parser = origin)]
     cors_origin: Vec<String>,
-    /// A UCI or UCCI engine for level 10 and analysis, such as xiangqi=/usr/local/bin/pikafish
-    #[arg(long, env = "QIJU_ENGINE", value_delimiter = ',', value_name = "VARIANT=PATH", value_parser = engine)]
-    engine: Vec<(Variant, PathBuf)>,
+    #[command(flatten)]
+    engines: OutsideEngines,
     /// Serve Prometheus metrics at /metrics on this address, which should be a private one
     #[arg(long, env = "QIJU_METRICS_LISTEN", value_name = "ADDRESS")]
     metrics_listen: Option<String>,
@@ -64,20 +68,20 @@ fn network(text: &str) -> Result<IpNet, &'static str> {
         .map_err(|_| "write it like 10.0.0.1 or 10.0.0.0/8")
 }
 
-fn engine(text: &str) -> Result<(Variant, PathBuf), &'static str> {
-    let (variant, path) = text.split_once('=').ok_or("write it like xiangqi=/usr/local/bin/pikafish")?;
-    let variant = variant
-        .parse()
-        .ok()
-        .filter(|variant| matches!(variant, Variant::Xiangqi | Variant::Chess | Variant::Chess960));
-    let path = std::path::absolute(path).ok().filter(|path| path.is_file()).ok_or("there is no such file")?;
-    Ok((variant.ok_or("an outside engine can play xiangqi, chess or chess960")?, path))
-}
-
+/// As a browser would send it.
 fn origin(text: &str) -> Result<String, &'static str> {
-    let origin = text.trim().trim_end_matches('/').to_ascii_lowercase();
-    let is_bare = origin.split_once("://").is_some_and(|(_, host)| !host.is_empty() && !host.contains('/'));
-    if is_bare || origin == "*" { Ok(origin) } else { Err("write it like https://example.org, with no path") }
+    match text.trim() {
+        "*" => Ok("*".into()),
+        text if text.contains('*') => Err("a * stands only alone; name each site"),
+        text => {
+            let (scheme, rest) = text.trim_end_matches('/').split_once("://").unwrap_or_default();
+            let url = url::Url::parse(&format!("{scheme}://{rest}")).ok();
+            let url = url.filter(|url| url.has_host() && !rest.contains(['/', '\\', '?', '#', '@']));
+            // An app's own scheme, as in capacitor://localhost, has no origin by the URL standard, and is sent all the same.
+            let origin = url.map(|url| url[..url::Position::AfterPort].to_ascii_lowercase());
+            origin.ok_or("write it like https://example.org, with no path")
+        }
+    }
 }
 
 impl Flags {
@@ -103,6 +107,7 @@ impl Flags {
 
 #[tokio::main(flavor = "current_thread")]
 pub async fn run(flags: Flags) -> anyhow::Result<()> {
+    let location = flags.database.locate()?;
     flags.log.start()?;
     let policy = flags.policy()?;
     // Every stream holds a file descriptor, and the usual soft limit is only 1,024.
@@ -120,21 +125,26 @@ pub async fn run(flags: Flags) -> anyhow::Result<()> {
         bind(listen).with_context(|| format!("cannot listen on {listen} for --metrics-listen"))
     };
     let metrics = flags.metrics_listen.as_deref().map(bind_metrics).transpose()?;
-    let service = Service::start(
-        &flags.database.location,
-        Options { engines: flags.engine.clone(), ..Options::default() },
-    )
-    .await;
-    let service = service.with_context(|| flags.database.cannot_open())?;
+    let options = Options { engines: flags.engines.all(), ..Options::default() };
+    let stop = signal::stop()?;
+    let services = Services::start(&location, options).await.with_context(|| cannot_open(&location))?;
 
     let mut greeting = greeting(address, policy.tokenless);
+    if policy.tokenless != Tokenless::Anyone {
+        greeting += &match sign_in_link(&services, address).await {
+            Some(link) => format!("To see the games that curl and `qiju import` make, sign in with this private link:\n{link}\n"),
+            None => "`qiju token` prints the owner's token, which lists the games that curl and `qiju import` make\n".into(),
+        };
+    }
     if let Some(metrics) = &metrics {
         greeting += &format!("Metrics are at http://{}/metrics\n", metrics.local_addr()?);
     }
-    let server = http::serve(Listeners { api: listener, metrics }, service.clone(), policy, stop_signal()?)?;
+    let stop =
+        async { if stop.await == Stop::Terminate { NOTICE_TO_LOAD_BALANCERS } else { Duration::ZERO } };
+    let server = http::serve(Listeners { api: listener, metrics }, services.clone(), policy, stop)?;
     super::print(&greeting)?;
     server.await?;
-    service.shut_down().await;
+    services.shut_down().await;
     tracing::info!("stopped");
     Ok(())
 }
@@ -177,22 +187,39 @@ fn greeting(address: SocketAddr, tokenless: Tokenless) -> String {
     )
 }
 
-#[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    const SIGXFSZ: i32 = 25;
-    // Once SIGXFSZ has had a handler, a limit on file sizes fails a write instead of ending the process.
-    drop(signal(SignalKind::from_raw(SIGXFSZ))?);
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
+/// It is shown only to someone at a terminal. A container's terminal is also its log, and its first process has the id 1.
+async fn sign_in_link(services: &Services, address: SocketAddr) -> Option<String> {
+    if !std::io::stdout().is_terminal() || std::process::id() == 1 {
+        return None;
+    }
+    let token = services
+        .accounts
+        .link_token()
+        .await
+        .inspect_err(|error| tracing::warn!(?error, "no sign-in link"))
+        .ok()?;
+    // After the `#`, so that the browser sends it to no server or proxy as part of an address.
+    Some(format!("http://{}/#/sign-in/{}", reachable(address), token.reveal()))
 }
 
-#[cfg(not(unix))]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    Ok(async { _ = tokio::signal::ctrl_c().await })
+#[cfg(test)]
+mod tests {
+    use super::origin;
+
+    #[test]
+    fn an_origin_is_written_as_a_browser_sends_it_or_refused() {
+        for (given, sent) in [
+            ("HTTPS://A.example:443/", "https://a.example"),
+            ("http://a.example:443", "http://a.example:443"),
+            ("https://象棋.example", "https://xn--31v127e.example"),
+            ("capacitor://localhost", "capacitor://localhost"),
+        ] {
+            assert_eq!(origin(given).as_deref(), Ok(sent));
+        }
+        for never in
+            ["https://*.b.example", "a.example", "https://a.example/app", "https://me@a.example", "null"]
+        {
+            assert!(origin(never).is_err(), "{never}");
+        }
+    }
 }

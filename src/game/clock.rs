@@ -1,11 +1,9 @@
 //! Game clocks: a total for each side (局时), an increment (加秒) and a cap on each move (步时).
 
-use serde::{Deserialize, Serialize};
-
 use super::{Line, Millis, Time};
 use crate::rules::{BySide, Side};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TimeControl {
     pub initial: Millis,
     pub increment: Millis,
@@ -28,12 +26,12 @@ impl Stopwatch {
 }
 
 /// Both sides' time at the start of the present turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Clock {
     pub left: BySide<Millis>,
     /// The ply at which the game was opened. The clock starts once a move follows it.
-    opened_at: usize,
-    left_when_opened: BySide<Millis>,
+    pub opened_at: usize,
+    pub left_when_opened: BySide<Millis>,
 }
 
 impl Clock {
@@ -71,6 +69,6 @@ impl Clock {
 
 /// What the last move of `side` left on its clock, looking no further back than ply `first`.
 fn last_reading(line: &Line, side: Side, first: usize) -> Option<Millis> {
-    let last = (first..line.ply()).rev().find(|&ply| line.position().turn_at(ply) == side)?;
+    let last = (first..line.ply()).rev().find(|&ply| line.history().turn_at(ply) == side)?;
     line.timings()[last].left
 }

@@ -1,9 +1,9 @@
 //! What players can do to a game. A command either gives the next state or changes nothing.
 
 use super::{
-    Conflict, Game, Millis, Mode, OfferKind, Phase, Refusal, Seat, Seating, Stopwatch, Time, Timing,
+    Game, Millis, Mode, OfferKind, Phase, Refusal, Seat, Seating, StateConflict, Stopwatch, Time, Timing,
 };
-use crate::rules::{Ending, Message, Outcome, Side, message};
+use crate::rules::{Ending, Message, Side, message};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -58,6 +58,10 @@ impl Game {
         }?;
         if (&self.state, self.line.ply()) != (&before.0, before.1) {
             self.touch(now);
+            // The title is all that an edit can change in an online game.
+            if self.state.is_online() && matches!(command, Command::Edit(_)) {
+                self.state.retitlings = before.0.retitlings + 1;
+            }
         }
         Ok(())
     }
@@ -66,13 +70,13 @@ impl Game {
         self.require_under_way()?;
         if self.state.phase == Phase::Paused {
             let message = message!("The game is paused. Resume it first.", "对局已暂停，请先继续对局。");
-            return Err(Conflict::NotStarted.because(message));
+            return Err(StateConflict::NotStarted.because(message));
         }
         let progress = self.progress();
         if !self.state.may_move(seat, progress.turn) {
-            let Message { en, zh } = self.position().variant().color(progress.turn).name();
+            let Message { en, zh } = self.history().variant().color(progress.turn).name();
             let message = message!("It is {en}'s turn. Wait for that move.", "现在轮到{zh}走棋，请等待。");
-            return Err(Conflict::NotYourTurn.because(message));
+            return Err(StateConflict::NotYourTurn.because(message));
         }
 
         let reading = self.state.reading(progress, now).zip(self.state.settings.control);
@@ -86,9 +90,9 @@ impl Game {
             clock.left[progress.turn] = left;
         }
         self.state.stopwatch = Stopwatch::start(now);
-        self.state.offer = None;
+        self.settle_offer_by_move(progress.turn);
         self.state.undone.clear();
-        if let Some(outcome) = self.position().verdict() {
+        if let Some(outcome) = self.history().verdict() {
             self.finish(outcome, now);
         }
         Ok(())
@@ -104,7 +108,7 @@ impl Game {
             );
             return Err(Refusal::Invalid { field: "side", message });
         }
-        self.finish(Outcome::win(!loser, Ending::Resignation), now);
+        self.finish(self.forfeit(loser, Ending::Resignation), now);
         Ok(())
     }
 
@@ -138,6 +142,7 @@ impl Game {
                 return Err(Refusal::Invalid { field: "mode", message });
             }
             (self.state.settings.seating, self.state.settings.level) = (seating, level);
+            self.state.settings.goal = old.goal.map(|goal| goal.carried_over(&old, self.line.ply()));
             self.state.offer = None;
         }
         if let Some(title) = &edit.title {
@@ -153,7 +158,7 @@ impl Game {
             .map(|outcome| outcome.reason)
             .or(self.state.is_record().then_some(Ending::Recorded));
         let Some(Message { en, zh }) = reason.map(Ending::name) else { return Ok(()) };
-        Err(Conflict::GameOver.because(message!(
+        Err(StateConflict::GameOver.because(message!(
             "The game is over ({en}). To play on, open a new game `from` one of its plies.",
             "对局已经结束（{zh}）。如需续弈，请用 `from` 从其中任意一步开一局新棋。"
         )))
@@ -162,7 +167,7 @@ impl Game {
     /// Playing or paused.
     pub fn require_under_way(&self) -> Result<(), Refusal> {
         if self.state.phase == Phase::Waiting {
-            return Err(Conflict::NotStarted.because(message!(
+            return Err(StateConflict::NotStarted.because(message!(
                 "The game starts when the second player accepts the invitation.",
                 "对手接受邀请后对局才会开始。"
             )));

@@ -1,14 +1,21 @@
-//! Random, opaque names for stored things. Each kind has its own type, so that none stands in for another.
+//! Random, opaque names for stored things. Each kind has its own type, so that none stands in for another, and each
+//! holds only letters and digits, so that it is safe in a header, a log or a notification.
 
 use std::fmt;
+use std::str::FromStr;
 
 use rand::distr::{Alphanumeric, SampleString};
-use serde::{Deserialize, Serialize};
+
+const LONGEST: usize = 32;
+
+#[derive(Debug, thiserror::Error)]
+#[error("an id is up to {LONGEST} letters and digits")]
+pub struct MalformedId;
 
 macro_rules! random_name {
     ($(#[$doc:meta])* $name:ident, $length:literal) => {
         $(#[$doc])*
-        #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
         pub struct $name(String);
 
         impl $name {
@@ -21,9 +28,12 @@ macro_rules! random_name {
             }
         }
 
-        impl From<String> for $name {
-            fn from(text: String) -> $name {
-                $name(text)
+        impl FromStr for $name {
+            type Err = MalformedId;
+
+            fn from_str(text: &str) -> Result<$name, MalformedId> {
+                let is_sound = (1..=LONGEST).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric());
+                if is_sound { Ok($name(text.to_owned())) } else { Err(MalformedId) }
             }
         }
 
@@ -38,6 +48,7 @@ macro_rules! random_name {
 random_name!(GameId, 12);
 random_name!(SaveId, 12);
 random_name!(PlayerId, 12);
+random_name!(SessionId, 12);
 random_name!(
     /// Gives the empty seat of an online game to whoever brings it first.
     InviteCode,
@@ -52,7 +63,7 @@ random_name!(
 impl PlayerId {
     const LOCAL: &str = "local";
 
-    /// The player who calls from the server's own machine without a token.
+    /// The server's owner.
     pub fn local() -> PlayerId {
         PlayerId(PlayerId::LOCAL.to_owned())
     }

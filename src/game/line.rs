@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::Millis;
-use crate::rules::{MoveError, MoveText, Position, Variant};
+use crate::rules::{GameHistory, MoveError, MoveText, Variant};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Timing {
@@ -12,16 +12,26 @@ pub struct Timing {
     pub left: Option<Millis>,
 }
 
+/// A number of moves that a [`Line`] has been found to reach. 0 is its start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ply(usize);
+
+impl Ply {
+    pub fn number(self) -> usize {
+        self.0
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Line {
-    position: Position,
+    history: GameHistory,
     timings: Vec<Timing>,
 }
 
 impl Line {
     /// Moves that were given all at once, and so took no time.
-    pub fn untimed(position: Position) -> Line {
-        Line { timings: vec![Timing::default(); position.ply()], position }
+    pub fn untimed(history: GameHistory) -> Line {
+        Line { timings: vec![Timing::default(); history.ply()], history }
     }
 
     /// Reads what [`Line::log`] wrote. `None` means that the text is damaged.
@@ -36,13 +46,13 @@ impl Line {
             moves.push(text);
             timings.push(Timing { spent: time(spent)?.unwrap_or_default(), left: time(left.flatten())? });
         }
-        Some(Line { position: Position::restore(variant, start_fen, moves)?, timings })
+        Some(Line { history: GameHistory::restore(variant, start_fen, moves)?, timings })
     }
 
     /// The moves from `first` on as text, such as `h2e2,1500,598500 h9g7,900,599100`.
     pub fn log(&self, first: usize) -> String {
         let mut log = String::with_capacity(self.ply().saturating_sub(first) * 12);
-        for (text, timing) in self.position.texts().iter().zip(&self.timings).skip(first) {
+        for (text, timing) in self.history.texts().iter().zip(&self.timings).skip(first) {
             if !log.is_empty() {
                 log.push(' ');
             }
@@ -56,8 +66,8 @@ impl Line {
         log
     }
 
-    pub fn position(&self) -> &Position {
-        &self.position
+    pub fn history(&self) -> &GameHistory {
+        &self.history
     }
 
     pub fn timings(&self) -> &[Timing] {
@@ -68,24 +78,28 @@ impl Line {
         self.timings.len()
     }
 
+    pub fn ply_numbered(&self, number: usize) -> Option<Ply> {
+        (number <= self.ply()).then_some(Ply(number))
+    }
+
     pub fn has_moves_of(&self, other: &Line) -> bool {
-        self.position.texts() == other.position.texts()
+        self.history.texts() == other.history.texts()
     }
 
     #[must_use]
     pub fn until(&self, ply: usize) -> Line {
-        Line { position: self.position.until(ply), timings: self.timings.iter().take(ply).copied().collect() }
+        Line { history: self.history.until(ply), timings: self.timings.iter().take(ply).copied().collect() }
     }
 
     pub(super) fn play(&mut self, text: &str, luck: u64, timing: Timing) -> Result<(), MoveError> {
-        self.position.play_live(text, luck)?;
+        self.history.play_live(text, luck)?;
         self.timings.push(timing);
         Ok(())
     }
 
     /// Pops the moves after `ply`, and returns them in the order in which they were played.
     pub(super) fn rewind(&mut self, ply: usize) -> Vec<MoveText> {
-        let undone = self.position.texts()[ply..].to_vec();
+        let undone = self.history.texts()[ply..].to_vec();
         *self = self.until(ply);
         undone
     }

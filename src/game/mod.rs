@@ -2,6 +2,8 @@
 
 mod clock;
 mod command;
+mod event;
+mod goal;
 mod id;
 mod line;
 mod offer;
@@ -14,18 +16,21 @@ mod undo;
 
 pub use clock::{Clock, Stopwatch, TimeControl};
 pub use command::{Command, Edit};
-pub use id::{GameId, InviteCode, PlayerId, SaveId, ShareKey};
-pub use line::{Line, Timing};
-pub use refusal::{Conflict, Refusal};
-pub use settings::{Goal, GoalKind, Mode, Seat, Seating, Settings, UndoPolicy};
+pub use event::{Event, Revision};
+pub use goal::{Goal, GoalKind, GoalState};
+pub use id::{GameId, InviteCode, MalformedId, PlayerId, SaveId, SessionId, ShareKey};
+pub use line::{Line, Ply, Timing};
+pub use refusal::{Refusal, StateConflict};
+pub use settings::{Mode, Seat, Seating, Settings, UndoPolicy};
 pub use snapshot::{Save, Snapshot};
 pub use state::{
-    FIRST_MOVE_ALLOWANCE, Header, INVITATION_LIFETIME, Offer, OfferKind, Phase, Progress, Reading, State,
-    Status,
+    ClockReading, FIRST_MOVE_ALLOWANCE, Header, INVITATION_LIFETIME, Offer, OfferKind, Phase, Progress,
+    State, Status,
 };
 pub use time::{Millis, Time};
 
-use crate::rules::{BySide, Ending, Outcome, Position, Side};
+use crate::rules::{BySide, Ending, GameHistory, Outcome, Side};
+use crate::text::Title;
 
 #[derive(Clone, Debug)]
 pub struct Game {
@@ -55,7 +60,7 @@ impl Game {
             let kept = time_left.filter(|left| !left.0.contains(&Millis::ZERO));
             Clock::open(line.ply(), kept.unwrap_or(BySide([control.initial; 2])))
         });
-        let phase = match outcome.or_else(|| line.position().standing()) {
+        let phase = match outcome.or_else(|| line.history().standing()) {
             Some(outcome) => Phase::Finished(outcome),
             None if online => Phase::Waiting,
             None => Phase::Playing,
@@ -66,30 +71,29 @@ impl Game {
         Game { state, line }
     }
 
-    /// An imported game. `result` holds the winner, or `None` for a draw.
+    /// An imported game.
     pub fn archive(
         id: GameId,
-        position: Position,
-        result: Option<Option<Side>>,
+        history: GameHistory,
+        outcome: Option<Outcome>,
         header: Header,
-        title: Option<String>,
+        title: Option<Title>,
         now: Time,
     ) -> Game {
-        let settings = Settings { seating: Seating::Record, ..Settings::usual_for(position.variant()) };
-        let phase =
-            Phase::Archived(result.map(|winner| Outcome { winner, ..Outcome::draw(Ending::Recorded) }));
+        let settings = Settings { seating: Seating::Record, ..Settings::usual_for(history.variant()) };
+        let phase = Phase::Archived(outcome);
         Game {
-            state: State { header, ..State::new(id, title, settings, phase, now) },
-            line: Line::untimed(position),
+            state: State { header, ..State::new(id, title.map(String::from), settings, phase, now) },
+            line: Line::untimed(history),
         }
     }
 
-    pub fn position(&self) -> &Position {
-        self.line.position()
+    pub fn history(&self) -> &GameHistory {
+        self.line.history()
     }
 
     pub fn progress(&self) -> Progress {
-        Progress { ply: self.line.ply(), turn: self.position().turn() }
+        Progress { ply: self.line.ply(), turn: self.history().turn() }
     }
 
     pub fn deadline(&self) -> Option<Time> {
@@ -112,18 +116,30 @@ impl Game {
         self.touch(now);
     }
 
+    /// Gives a rematch that was kept for one opponent a code, by which anyone can join it. Says whether it needed one.
+    pub fn invite_anyone(&mut self, code: InviteCode, now: Time) -> bool {
+        let is_kept = self.state.phase == Phase::Waiting && self.state.invite.is_none();
+        if is_kept {
+            self.state.invite = Some(code);
+            self.touch(now);
+        }
+        is_kept
+    }
+
     /// Ends the game if its deadline has passed, and says whether it did.
     pub fn expire(&mut self, now: Time) -> bool {
         let Some(deadline) = self.deadline().filter(|&deadline| deadline <= now) else { return false };
         let flagged = self.state.reading(self.progress(), now).and_then(|reading| reading.running);
-        let outcome = match flagged {
-            Some(loser) if self.position().can_win(!loser) => Outcome::win(!loser, Ending::Timeout),
-            Some(_) => Outcome::draw(Ending::Timeout),
-            None => Outcome::draw(Ending::Aborted),
-        };
+        let outcome =
+            flagged.map_or(Outcome::draw(Ending::Aborted), |loser| self.forfeit(loser, Ending::Timeout));
         self.finish(outcome, deadline);
         self.touch(now);
         true
+    }
+
+    /// Nobody wins off the board who could not have won on it (FIDE 5.1.2 and 6.9).
+    fn forfeit(&self, loser: Side, reason: Ending) -> Outcome {
+        if self.history().can_win(!loser) { Outcome::win(!loser, reason) } else { Outcome::draw(reason) }
     }
 
     fn finish(&mut self, outcome: Outcome, now: Time) {
@@ -138,12 +154,13 @@ impl Game {
 
     fn touch(&mut self, now: Time) {
         self.state.version += 1;
+        self.state.retitlings = 0;
         self.state.updated_at = now;
     }
 }
 
 impl Summary {
     pub fn progress(&self) -> Progress {
-        Progress { ply: self.ply, turn: self.tail.position().turn() }
+        Progress { ply: self.ply, turn: self.tail.history().turn() }
     }
 }

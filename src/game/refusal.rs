@@ -5,7 +5,7 @@ use crate::rules::{Message, MoveError};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refusal {
     /// The command is sound, but the game is not in a state to take it.
-    Conflict(Conflict, Message),
+    Conflict(StateConflict, Message),
     /// A game of this mode never takes the command.
     Forbidden(Message),
     Invalid {
@@ -16,7 +16,7 @@ pub enum Refusal {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Conflict {
+pub enum StateConflict {
     StaleVersion,
     NotYourTurn,
     NotStarted,
@@ -24,10 +24,12 @@ pub enum Conflict {
     NothingToUndo,
     UndoNotAllowed,
     NoOffer,
+    OfferOpen,
+    OfferDeclined,
     SeatTaken,
 }
 
-impl Conflict {
+impl StateConflict {
     pub fn because(self, message: Message) -> Refusal {
         Refusal::Conflict(self, message)
     }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Millis, TimeControl};
-use crate::rules::{Outcome, Side, Variant};
+use super::{Goal, Millis, TimeControl};
+use crate::rules::{Side, Variant};
 
 /// Who plays: `hotseat` (one caller moves both sides), `ai` (against the computer), `online`, or nobody in a `record`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -17,8 +17,7 @@ pub enum Mode {
 }
 
 /// A mode, with the side that its creator took.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "mode", rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Seating {
     Hotseat,
     Ai { human: Side },
@@ -86,7 +85,7 @@ pub enum UndoPolicy {
     Off,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub seating: Seating,
     /// Kept in every mode, so that switching back to the computer finds it as it was.
@@ -95,34 +94,12 @@ pub struct Settings {
     pub seed: Option<u64>,
     pub undo: UndoPolicy,
     pub control: Option<TimeControl>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub goal: Option<Goal>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum GoalKind {
-    Win,
-    Draw,
-}
-
-/// What one side sets out to do in a problem.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Goal {
-    pub kind: GoalKind,
-    pub side: Side,
-}
-
-impl Goal {
-    /// Only the outcome counts, so any mate solves a problem, and a win does for a draw.
-    pub fn is_met_by(self, outcome: &Outcome) -> bool {
-        outcome
-            .winner
-            .map_or(self.kind == GoalKind::Draw && outcome.is_result(), |winner| winner == self.side)
-    }
-}
-
 impl Settings {
+    /// The level at which the computer holds nothing back.
+    pub const FULL_STRENGTH: u8 = 10;
     pub const DEFAULT_THINK: Millis = Millis::seconds(1);
 
     pub fn usual_for(variant: Variant) -> Settings {

@@ -1,6 +1,6 @@
 //! A copy of a game at one ply. New games open from one, and a save (残局) is one with a name.
 
-use super::{Game, GameId, Line, Millis, Refusal, SaveId, Seating, Settings, Time};
+use super::{Game, GameId, Line, Millis, Ply, Refusal, SaveId, Seating, Settings, Time};
 use crate::rules::{BySide, Outcome, Side, message};
 
 #[derive(Clone, Debug)]
@@ -26,20 +26,27 @@ pub struct Save {
 
 impl Snapshot {
     pub fn new(line: Line, outcome: Option<Outcome>) -> Snapshot {
-        Snapshot { settings: Settings::usual_for(line.position().variant()), line, time_left: None, outcome }
+        Snapshot { settings: Settings::usual_for(line.history().variant()), line, time_left: None, outcome }
     }
 
     /// The snapshot as it was after `ply` moves; by default, all of them.
     pub fn at(self, ply: Option<usize>) -> Result<Snapshot, Refusal> {
         let played = self.line.ply();
-        let Some(ply) = ply.filter(|&ply| ply != played) else { return Ok(self) };
-        if ply > played {
+        let Some(ply) = self.line.ply_numbered(ply.unwrap_or(played)) else {
             let message = message!("`ply` must be from 0 to {played}.", "`ply` 应在 0 到 {played} 之间。");
             return Err(Refusal::Invalid { field: "ply", message });
+        };
+        Ok(self.until(ply))
+    }
+
+    #[must_use]
+    pub fn until(self, ply: Ply) -> Snapshot {
+        if ply.number() == self.line.ply() {
+            return self;
         }
-        let line = self.line.until(ply);
+        let line = self.line.until(ply.number());
         let time_left = self.settings.control.map(|control| super::Clock::logged(control, &line).left);
-        Ok(Snapshot { line, settings: self.settings, time_left, outcome: None })
+        Snapshot { line, settings: self.settings, time_left, outcome: None }
     }
 
     /// Takes other settings. Times that were kept under another time control mean nothing under the new one.
@@ -49,7 +56,8 @@ impl Snapshot {
             self.time_left = None;
             self.line.forget_clock();
         }
-        Snapshot { settings, ..self }
+        let goal = settings.goal.map(|goal| goal.carried_over(&self.settings, self.line.ply()));
+        Snapshot { settings: Settings { goal, ..settings }, ..self }
     }
 }
 

@@ -25,8 +25,7 @@ pub enum Status {
 }
 
 /// A status, with what belongs to it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Phase {
     Waiting,
     Playing,
@@ -42,7 +41,7 @@ pub enum OfferKind {
     Undo,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Offer {
     pub kind: OfferKind,
     pub by: Side,
@@ -53,12 +52,18 @@ pub struct State {
     pub id: GameId,
     /// Rises with every change.
     pub version: u64,
+    /// How many of the latest versions of an online game changed nothing but its title.
+    pub retitlings: u64,
     pub title: Option<String>,
     pub created_at: Time,
     pub updated_at: Time,
     pub settings: Settings,
     pub phase: Phase,
     pub offer: Option<Offer>,
+    /// The side whose move has just withdrawn its own request for an undo.
+    pub undo_withdrawn_by: Option<Side>,
+    /// How many offers of each side have been declined since the last move.
+    pub declined: BySide<u8>,
     /// What the last undo took back, until the next move.
     pub undone: Vec<MoveText>,
     pub clock: Option<Clock>,
@@ -70,16 +75,10 @@ pub struct State {
 }
 
 /// What an imported record says about its game. A game that is played here has an empty one.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Header {
     pub tags: BTreeMap<String, String>,
     pub names: BySide<Option<String>>,
-}
-
-impl Header {
-    pub fn is_empty(&self) -> bool {
-        self.tags.is_empty()
-    }
 }
 
 /// How far the moves have come.
@@ -91,7 +90,7 @@ pub struct Progress {
 
 /// What the clocks show at one instant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Reading {
+pub struct ClockReading {
     pub remaining: BySide<Millis>,
     pub running: Option<Side>,
     /// How much longer the present move may take.
@@ -99,22 +98,19 @@ pub struct Reading {
 }
 
 impl State {
-    pub(super) fn new(
-        id: GameId,
-        title: Option<String>,
-        settings: Settings,
-        phase: Phase,
-        now: Time,
-    ) -> State {
+    pub fn new(id: GameId, title: Option<String>, settings: Settings, phase: Phase, now: Time) -> State {
         State {
             id,
             version: 1,
+            retitlings: 0,
             title,
             created_at: now,
             updated_at: now,
             settings,
             phase,
             offer: None,
+            undo_withdrawn_by: None,
+            declined: BySide::default(),
             undone: Vec::new(),
             clock: None,
             stopwatch: Stopwatch::start(now),
@@ -122,6 +118,12 @@ impl State {
             rematch: None,
             header: Header::default(),
         }
+    }
+
+    /// Whether one who has seen `version` knows all that a command can depend on. A title is no part of that, or an
+    /// opponent could make any move stale by changing it.
+    pub fn is_known_at(&self, version: u64) -> bool {
+        self.version.checked_sub(version).is_some_and(|behind| behind <= self.retitlings)
     }
 
     pub fn status(&self) -> Status {
@@ -168,14 +170,14 @@ impl State {
         self.stopwatch.banked + running
     }
 
-    pub fn reading(&self, Progress { ply, turn }: Progress, now: Time) -> Option<Reading> {
+    pub fn reading(&self, Progress { ply, turn }: Progress, now: Time) -> Option<ClockReading> {
         let (clock, control) = self.clock.zip(self.settings.control)?;
         let allowance = clock.allowance(control, turn);
         let charged = if clock.has_started(ply) { self.spent(now).min(allowance) } else { Millis::ZERO };
         let mut remaining = clock.left;
         remaining[turn] = remaining[turn] - charged;
         let running = (clock.has_started(ply) && self.phase == Phase::Playing).then_some(turn);
-        Some(Reading { remaining, running, for_this_move: allowance - charged })
+        Some(ClockReading { remaining, running, for_this_move: allowance - charged })
     }
 
     /// When the game ends if nobody acts.

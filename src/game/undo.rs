@@ -1,13 +1,13 @@
 //! Taking moves back: a pop of the log, as far as the game's policy allows.
 
-use super::{Conflict, Game, Refusal, Seat, Stopwatch, Time, UndoPolicy};
+use super::{Game, Refusal, Seat, StateConflict, Stopwatch, Time, UndoPolicy};
 use crate::rules::{Side, message};
 
 impl Game {
     pub(super) fn undo(&mut self, seat: Seat, plies: Option<usize>, now: Time) -> Result<(), Refusal> {
         self.require_under_way()?;
         if self.state.is_online() {
-            return Err(Conflict::UndoNotAllowed.because(message!(
+            return Err(StateConflict::UndoNotAllowed.because(message!(
                 "In an online game an undo needs your opponent's consent: make an offer of kind `undo`.",
                 "联机对局中悔棋须经对手同意：请发起 `undo` 请求。"
             )));
@@ -39,10 +39,10 @@ impl Game {
             UndoPolicy::Once | UndoPolicy::Free => None,
         };
         if let Some(message) = ban {
-            return Err(Conflict::UndoNotAllowed.because(message));
+            return Err(StateConflict::UndoNotAllowed.because(message));
         }
         if plies > played {
-            return Err(Conflict::NothingToUndo.because(if played < step {
+            return Err(StateConflict::NothingToUndo.because(if played < step {
                 message!("You have made no move to take back.", "你还没有走过棋，无棋可悔。")
             } else {
                 message!(
@@ -59,6 +59,6 @@ impl Game {
         let timed = self.state.clock.zip(self.state.settings.control);
         self.state.clock = timed.map(|(clock, control)| clock.rewound(control, &self.line));
         self.state.stopwatch = Stopwatch::start(now);
-        self.state.offer = None;
+        (self.state.offer, self.state.undo_withdrawn_by) = (None, None);
     }
 }

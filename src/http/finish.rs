@@ -3,10 +3,11 @@
 
 use std::time::Instant;
 
-use actix_web::body::{BoxBody, MessageBody};
+use actix_cors::CorsError;
+use actix_web::body::{BodySize, BoxBody, MessageBody};
 use actix_web::dev::{ResourceDef, ServiceRequest, ServiceResponse};
 use actix_web::http::header::{self, HeaderName, HeaderValue};
-use actix_web::http::{Method, StatusCode};
+use actix_web::http::{ConnectionType, Method, StatusCode, Version};
 use actix_web::middleware::Next;
 use actix_web::{HttpRequest, HttpResponse};
 use tracing::{Instrument, Level};
@@ -14,8 +15,9 @@ use tracing::{Instrument, Level};
 use super::document::DOCUMENT;
 use super::request::Style;
 use super::views::ProblemView;
-use super::{Answer, Code, Particulars, Problem, Shared};
+use super::{Answer, Code, Members, Problem, Shared};
 use crate::rules::message;
+use crate::service::Error;
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const LONGEST_REQUEST_ID: usize = 64;
@@ -24,9 +26,9 @@ pub async fn finish(
     mut request: ServiceRequest,
     next: Next<impl MessageBody + 'static>,
 ) -> actix_web::Result<ServiceResponse> {
-    let began = Instant::now();
+    let (began, _under_way) = (Instant::now(), Shared::of(request.request()).under_way.token());
     // The connection remembers that it was asked for a HEAD, and leaves the body out.
-    if request.method() == Method::HEAD && !request.path().ends_with("/events") {
+    if request.method() == Method::HEAD && !is_stream(request.path()) {
         request.head_mut().method = Method::GET;
     }
     let id = request_id(request.request());
@@ -59,6 +61,24 @@ pub async fn finish(
     Ok(ServiceResponse::new(request, response))
 }
 
+/// HTTP/1.0 has no chunks, so there an answer of unknown length ends with its connection.
+pub async fn without_chunks_for_old_clients(
+    request: ServiceRequest,
+    next: Next<impl MessageBody>,
+) -> actix_web::Result<ServiceResponse<impl MessageBody>> {
+    let mut answer = next.call(request).await?;
+    if answer.request().version() < Version::HTTP_11 && answer.response().body().size() == BodySize::Stream {
+        let head = answer.response_mut().head_mut();
+        head.no_chunking(true);
+        head.set_connection_type(ConnectionType::Close);
+    }
+    Ok(answer)
+}
+
+fn is_stream(path: &str) -> bool {
+    path.ends_with("/events")
+}
+
 /// The one that a proxy or the caller gave, if it is fit for a log, or else a new one.
 fn request_id(request: &HttpRequest) -> String {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.:".contains(&byte);
@@ -67,26 +87,40 @@ fn request_id(request: &HttpRequest) -> String {
         .map_or_else(|| format!("{:016x}", rand::random::<u64>()), str::to_owned)
 }
 
-fn with_problem(request: &HttpRequest, response: HttpResponse) -> HttpResponse {
-    // The framework and its middleware have errors of their own: a missing file, a refused preflight.
-    let foreign = match response.status() {
-        StatusCode::NOT_FOUND => no_such_route(),
-        StatusCode::BAD_REQUEST => Code::Forbidden.because(message!(
+/// The framework and its middleware have errors of their own: a missing file, a refused preflight.
+fn foreign_problem(response: &HttpResponse) -> Problem {
+    if response.error().is_some_and(|error| error.as_error::<CorsError>().is_some()) {
+        return Code::Forbidden.because(message!(
             "This origin may not call the API from a browser. The operator can allow it with --cors-origin.",
             "不允许该来源从浏览器调用本接口。管理员可以用 --cors-origin 放行。"
-        )),
-        _ => crate::service::Error::Internal.into(),
+        ));
+    }
+    match response.status() {
+        StatusCode::NOT_FOUND => no_such_route(),
+        status => Error::Bug(format!("the framework answered {status}")).into(),
+    }
+}
+
+fn with_problem(request: &HttpRequest, response: HttpResponse) -> HttpResponse {
+    let foreign;
+    let problem = match response.error().and_then(|error| error.as_error()) {
+        Some(ours) => ours,
+        None => {
+            foreign = foreign_problem(&response);
+            &foreign
+        }
     };
-    let problem = response.error().and_then(|error| error.as_error()).unwrap_or(&foreign);
-    let view = ProblemView::new(problem, Style::lenient(request), Shared::of(request).service.now());
-    let status = problem.code.status();
+    let is_unmatched = problem.code == Code::StaleVersion && request.headers().contains_key(header::IF_MATCH);
+    let code = if is_unmatched { Code::PreconditionFailed } else { problem.code };
+    let view = ProblemView::new(code, problem, Style::lenient(request), Shared::of(request).services.now());
+    let status = code.status();
     let extra = match status {
         StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, "Bearer".to_owned())),
         StatusCode::METHOD_NOT_ALLOWED => {
-            problem.particulars.allowed_methods.clone().map(|methods| (header::ALLOW, methods))
+            problem.members.allowed_methods.clone().map(|methods| (header::ALLOW, methods))
         }
         StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
-            Some((header::RETRY_AFTER, problem.particulars.retry_after_seconds.unwrap_or(1).to_string()))
+            Some((header::RETRY_AFTER, problem.members.retry_after_seconds.unwrap_or(1).to_string()))
         }
         _ => None,
     };
@@ -107,12 +141,14 @@ pub async fn unrouted(request: HttpRequest) -> Answer {
     let (_, item) = paths
         .find(|(path, _)| ResourceDef::new(path.as_str()).is_match(request.path()))
         .ok_or_else(no_such_route)?;
-    let methods: Vec<_> =
+    let mut methods: Vec<_> =
         item.as_object().into_iter().flatten().map(|(method, _)| method.to_uppercase()).collect();
+    if methods.iter().any(|method| method == "GET") && !is_stream(request.path()) {
+        methods.push("HEAD".into());
+    }
     let methods = methods.join(", ");
     let detail = message!("This route takes {methods}.", "此路径只接受 {methods}。");
-    Err(Code::MethodNotAllowed
-        .with(detail, Particulars { allowed_methods: Some(methods), ..Particulars::default() }))
+    Err(Code::MethodNotAllowed.with(detail, Members { allowed_methods: Some(methods), ..Members::default() }))
 }
 
 fn no_such_route() -> Problem {

@@ -63,7 +63,7 @@ fn text(shared: &Shared) -> String {
         registry.register("requests", "Requests answered", counts);
         registry.register("request_duration_seconds", "From a request to the start of its answer", seconds);
     }
-    shared.service.register_metrics(&mut registry);
+    shared.services.register_metrics(&mut registry);
     _ = encode(&mut text, &registry);
     text
 }

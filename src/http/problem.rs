@@ -7,7 +7,7 @@ use actix_web::{HttpResponse, ResponseError};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::game::{Conflict, Game, Refusal};
+use crate::game::{Game, Refusal, StateConflict};
 use crate::rules::{Candidate, Fault, Flaw, Message, MoveError, SetupError, message};
 use crate::service::{Error, Report, Seated};
 
@@ -28,7 +28,10 @@ pub enum Code {
     NothingToUndo,
     UndoNotAllowed,
     NoOffer,
+    OfferOpen,
+    OfferDeclined,
     SeatTaken,
+    PreconditionFailed,
     TooLarge,
     InvalidRequest,
     IdempotencyKeyReused,
@@ -55,7 +58,8 @@ impl Code {
             MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             RequestTimeout => StatusCode::REQUEST_TIMEOUT,
             StaleVersion | NotYourTurn | NotStarted | GameOver | NothingToUndo | UndoNotAllowed | NoOffer
-            | SeatTaken => StatusCode::CONFLICT,
+            | OfferOpen | OfferDeclined | SeatTaken => StatusCode::CONFLICT,
+            PreconditionFailed => StatusCode::PRECONDITION_FAILED,
             TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             InvalidRequest | IdempotencyKeyReused | UnreadableRecord | InvalidPosition | UnreadableMove
             | AmbiguousMove | IllegalMove => StatusCode::UNPROCESSABLE_ENTITY,
@@ -66,11 +70,11 @@ impl Code {
     }
 
     pub fn because(self, detail: Message) -> Problem {
-        self.with(detail, Particulars::default())
+        self.with(detail, Members::default())
     }
 
-    pub fn with(self, detail: Message, particulars: Particulars) -> Problem {
-        Problem { code: self, detail, particulars: Box::new(particulars) }
+    pub fn with(self, detail: Message, members: Members) -> Problem {
+        Problem { code: self, detail, members: Box::new(members) }
     }
 }
 
@@ -82,8 +86,9 @@ pub enum Reason {
     Position(Flaw),
 }
 
+/// What a problem has beside its code and its detail.
 #[derive(Debug, Default)]
-pub struct Particulars {
+pub struct Members {
     pub field: Option<String>,
     pub reason: Option<Reason>,
     pub squares: Option<Vec<String>>,
@@ -100,27 +105,26 @@ pub struct Particulars {
 pub struct Problem {
     pub code: Code,
     pub detail: Message,
-    pub particulars: Box<Particulars>,
+    pub members: Box<Members>,
 }
 
 pub type Answer = Result<HttpResponse, Problem>;
 
 impl Problem {
     pub fn invalid(field: &str, detail: Message) -> Problem {
-        Code::InvalidRequest
-            .with(detail, Particulars { field: Some(field.to_owned()), ..Particulars::default() })
+        Code::InvalidRequest.with(detail, Members { field: Some(field.to_owned()), ..Members::default() })
     }
 
     fn of_move(detail: Message, error: MoveError, ply: Option<usize>) -> Problem {
-        let plain = Particulars { ply, ..Particulars::default() };
+        let plain = Members { ply, ..Members::default() };
         match error {
             MoveError::Unreadable(_) => Code::UnreadableMove.with(detail, plain),
             MoveError::Ambiguous(candidates) => {
-                Code::AmbiguousMove.with(detail, Particulars { candidates: Some(candidates), ..plain })
+                Code::AmbiguousMove.with(detail, Members { candidates: Some(candidates), ..plain })
             }
             MoveError::Illegal(illegal) => {
                 let (reason, squares) = (Some(Reason::Move(illegal.fault)), Some(illegal.squares));
-                Code::IllegalMove.with(detail, Particulars { reason, squares, ..plain })
+                Code::IllegalMove.with(detail, Members { reason, squares, ..plain })
             }
         }
     }
@@ -133,16 +137,18 @@ impl Problem {
             Refusal::Move(error) => return Problem::of_move(error.message(), error, None),
         };
         let code = match conflict {
-            Conflict::StaleVersion => Code::StaleVersion,
-            Conflict::NotYourTurn => Code::NotYourTurn,
-            Conflict::NotStarted => Code::NotStarted,
-            Conflict::GameOver => Code::GameOver,
-            Conflict::NothingToUndo => Code::NothingToUndo,
-            Conflict::UndoNotAllowed => Code::UndoNotAllowed,
-            Conflict::NoOffer => Code::NoOffer,
-            Conflict::SeatTaken => Code::SeatTaken,
+            StateConflict::StaleVersion => Code::StaleVersion,
+            StateConflict::NotYourTurn => Code::NotYourTurn,
+            StateConflict::NotStarted => Code::NotStarted,
+            StateConflict::GameOver => Code::GameOver,
+            StateConflict::NothingToUndo => Code::NothingToUndo,
+            StateConflict::UndoNotAllowed => Code::UndoNotAllowed,
+            StateConflict::NoOffer => Code::NoOffer,
+            StateConflict::OfferOpen => Code::OfferOpen,
+            StateConflict::OfferDeclined => Code::OfferDeclined,
+            StateConflict::SeatTaken => Code::SeatTaken,
         };
-        code.with(detail, Particulars { game, ..Particulars::default() })
+        code.with(detail, Members { game, ..Members::default() })
     }
 }
 
@@ -154,7 +160,7 @@ impl From<SetupError> for Problem {
             SetupError::Move { ply, error } => Problem::of_move(detail, error, Some(ply)),
             SetupError::Position(invalid) => {
                 let (reason, squares) = (Some(Reason::Position(invalid.flaw)), Some(invalid.squares));
-                Code::InvalidPosition.with(detail, Particulars { reason, squares, ..Particulars::default() })
+                Code::InvalidPosition.with(detail, Members { reason, squares, ..Members::default() })
             }
         }
     }
@@ -173,7 +179,7 @@ impl From<Error> for Problem {
             Error::Setup(error) => error.into(),
             Error::Record(failure) => {
                 let code = if failure.limit.is_some() { Code::TooLarge } else { Code::UnreadableRecord };
-                code.with(failure.message, Particulars { limit: failure.limit, ..Particulars::default() })
+                code.with(failure.message, Members { limit: failure.limit, ..Members::default() })
             }
             Error::Unauthorized(detail) => Code::Unauthorized.because(detail),
             Error::NotFound(detail) => Code::NotFound.because(detail),
@@ -183,12 +189,22 @@ impl From<Error> for Problem {
                     "This Idempotency-Key was used for a different request. Make a new key for each change.",
                     "这个 Idempotency-Key 已用于另一个请求。每个操作请使用新的键。"
                 ),
-                Particulars { field: Some("Idempotency-Key".into()), ..Particulars::default() },
+                Members { field: Some("Idempotency-Key".into()), ..Members::default() },
             ),
             Error::Full => Code::Forbidden.because(message!(
-                "You have as many games and saves as one player may keep (see /v1/info). Delete some first.",
-                "你的对局和存档数量已达上限（见 /v1/info），请先删除一些。"
+                "Your games and saves are as many, or as large, as one player may keep (see /v1/info). Delete some first.",
+                "你的对局和存档的数量或大小已达上限（见 /v1/info），请先删除一些。"
             )),
+            Error::Interrupted(cause, report) => {
+                let Problem { code, detail: Message { en, zh }, members } = (*cause).into();
+                let (done, total) = (report.records.len(), report.total);
+                let detail = message!(
+                    "The import ended after {done} of {total} records, and the report says which are stored. A repeat with the same Idempotency-Key stores the rest; without a token that key must be a random UUID. {en}",
+                    "导入在 {total} 局中的第 {done} 局之后中断，已保存的对局见报告。用同一个 Idempotency-Key 重试即可导入其余部分（没有令牌时，这个键须是随机 UUID）。{zh}"
+                );
+                code.with(detail, Members { report: Some(*report), ..*members })
+            }
+            Error::Stopping => Code::Busy.because(message!("The server is stopping.", "服务器正在关闭。")),
             Error::Busy | Error::Overtaken => Code::Busy
                 .because(message!("The server is busy. Try again in a moment.", "服务器繁忙，请稍后再试。")),
             Error::Storage(reason) => {
@@ -201,14 +217,17 @@ impl From<Error> for Problem {
             Error::Damaged(part) => {
                 tracing::error!(part, "a stored item is damaged");
                 Code::DamagedData.because(message!(
-                    "The stored `{part}` of this item is damaged. The operator can restore it from a backup.",
-                    "这条记录的 `{part}` 已损坏，请管理员从备份恢复。"
+                    "The stored `{part}` is damaged. The operator can restore it from a backup.",
+                    "存储的 `{part}` 已损坏，请管理员从备份恢复。"
                 ))
             }
-            Error::Internal => Code::InternalError.because(message!(
-                "The server made an error, which its log describes.",
-                "服务器内部出错，详情见服务器日志。"
-            )),
+            Error::Bug(what) => {
+                tracing::error!(what, "a fault of the server's");
+                Code::InternalError.because(message!(
+                    "The server made an error, which its log describes.",
+                    "服务器内部出错，详情见服务器日志。"
+                ))
+            }
         }
     }
 }

@@ -18,7 +18,7 @@ macro_rules! files {
 const FILES: &[(&str, &str)] = &files![
     "index.html", "icon.svg", "style.css", "table.css", "board.css", "api.js", "art.js", "board.js", "controls.js",
     "dialogs.js", "dom.js", "editor.js", "lists.js", "main.js", "panel.js", "play.js", "setup.js", "sound.js", "study.js",
-    "words.js"
+    "tokens.js", "words.js"
 ];
 
 pub fn configure(routes: &mut web::ServiceConfig) {

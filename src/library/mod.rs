@@ -2,6 +2,7 @@
 
 mod guide;
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 pub use guide::how_to_play;
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::rules::xiangqi::Opening;
-use crate::rules::{Message, Position, Setup, Variant, message};
+use crate::rules::{GameHistory, Message, Setup, Variant, message};
 
 /// A `composition` is to be drawn and a `mate` to be won. An `opening` and a `game` are moves to study.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -29,7 +30,7 @@ pub struct Entry {
     pub description: Message,
     pub mate_in: Option<u8>,
     /// A problem has no moves, which would give it away.
-    pub position: Position,
+    pub history: GameHistory,
 }
 
 static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
@@ -54,6 +55,14 @@ pub fn entry(id: &str) -> Option<&'static Entry> {
     ENTRIES.iter().find(|entry| entry.id == id)
 }
 
+/// The number of moves in which the problem that starts from this position is to be won.
+pub fn mate_in(start_fen: &str) -> Option<u8> {
+    static MATES: LazyLock<HashMap<String, u8>> = LazyLock::new(|| {
+        ENTRIES.iter().filter_map(|entry| Some((entry.history.start_fen(), entry.mate_in?))).collect()
+    });
+    MATES.get(start_fen).copied()
+}
+
 pub fn no_such_entry() -> Message {
     message!(
         "The library has no such entry. GET /v1/library lists them.",
@@ -62,10 +71,10 @@ pub fn no_such_entry() -> Message {
 }
 
 /// `text` is a FEN, or moves from the usual start.
-fn position(variant: Variant, text: &str) -> Option<Position> {
+fn position(variant: Variant, text: &str) -> Option<GameHistory> {
     let (fen, moves) =
         if text.contains('/') { (Some(text), Vec::new()) } else { (None, text.split(' ').collect()) };
-    Some(Position::judge(Setup { variant, size: None, fen }, &moves).ok()?.0)
+    Some(GameHistory::from_moves(Setup { variant, size: None, fen }, &moves).ok()?.0)
 }
 
 fn classic(row: &[&str]) -> Option<Entry> {
@@ -76,20 +85,20 @@ fn classic(row: &[&str]) -> Option<Entry> {
         title: message!("{title}", "{title_zh}"),
         description: message!("{line}", "{line_zh}"),
         mate_in: mate_in.parse().ok(),
-        position: position(Variant::Xiangqi, text)?,
+        history: position(Variant::Xiangqi, text)?,
     })
 }
 
 fn opening(opening: &Opening) -> Option<Entry> {
-    let (title, description, position) =
+    let (title, description, history) =
         (opening.name.clone(), opening.idea.clone(), position(Variant::Xiangqi, &opening.moves.join(" "))?);
-    Some(Entry { id: opening.id.into(), kind: Kind::Opening, title, description, mate_in: None, position })
+    Some(Entry { id: opening.id.into(), kind: Kind::Opening, title, description, mate_in: None, history })
 }
 
 fn puzzle(row: &[&str], number: usize) -> Option<Entry> {
     let [variant, moves, fen] = *row else { return None };
-    let position = position(variant.parse().ok()?, fen)?;
-    let Message { en, zh } = position.variant().color(position.turn()).name();
+    let history = position(variant.parse().ok()?, fen)?;
+    let Message { en, zh } = history.variant().color(history.turn()).name();
     Some(Entry {
         id: format!("{variant}-win-in-{moves}-{number}"),
         kind: Kind::Mate,
@@ -99,6 +108,6 @@ fn puzzle(row: &[&str], number: usize) -> Option<Entry> {
             "由引擎自对弈生成：{zh}先行取胜。"
         ),
         mate_in: moves.parse().ok(),
-        position,
+        history,
     })
 }

@@ -4,7 +4,9 @@
 
 mod animation;
 mod canvas;
+mod palette;
 mod raster;
+mod repaint;
 mod scene;
 mod svg;
 mod text;

@@ -1,6 +1,6 @@
 //! What a picture shows, in the picture's own columns and rows.
 
-use crate::rules::{Outcome, Position, Side};
+use crate::rules::{GameHistory, Outcome, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Game {
@@ -27,16 +27,16 @@ pub struct Scene {
 
 impl Scene {
     /// The first side is at the bottom, unless the scene is flipped.
-    pub fn new(position: &Position, is_flipped: bool) -> Scene {
-        let mut rows: Vec<Vec<char>> = position.rows().iter().map(|row| row.chars().collect()).collect();
+    pub fn new(history: &GameHistory, is_flipped: bool) -> Scene {
+        let mut rows: Vec<Vec<char>> = history.rows().iter().map(|row| row.chars().collect()).collect();
         if is_flipped {
             rows.reverse();
             rows.iter_mut().for_each(|row| row.reverse());
         }
-        let game = match position {
-            Position::Xiangqi(_) | Position::Jieqi(_) => Game::Xiangqi,
-            Position::Gomoku(_) => Game::Gomoku,
-            Position::Chess(_) => Game::Chess,
+        let game = match history {
+            GameHistory::Xiangqi(_) | GameHistory::Jieqi(_) => Game::Xiangqi,
+            GameHistory::Gomoku(_) => Game::Gomoku,
+            GameHistory::Chess(_) => Game::Chess,
         };
         let mut scene = Scene {
             game,
@@ -47,11 +47,11 @@ impl Scene {
             checked_king: None,
             winning_line: Vec::new(),
         };
-        scene.last_move = position.texts().last().map(|text| scene.spots(text)).unwrap_or_default();
+        scene.last_move = history.texts().last().map(|text| scene.spots(text)).unwrap_or_default();
         scene.winning_line =
-            position.standing().map(|Outcome { line, .. }| scene.spots(&line.concat())).unwrap_or_default();
-        let king = if position.turn() == Side::First { 'K' } else { 'k' };
-        let checked_king = scene.pieces().find(|&(_, letter)| letter == king && position.in_check());
+            history.standing().map(|Outcome { line, .. }| scene.spots(&line.concat())).unwrap_or_default();
+        let king = if history.turn() == Side::First { 'K' } else { 'k' };
+        let checked_king = scene.pieces().find(|&(_, letter)| letter == king && history.in_check());
         scene.checked_king = checked_king.map(|(spot, _)| spot);
         scene
     }

@@ -1,7 +1,7 @@
 //! Draws a scene.
 
 use super::Scene;
-use super::canvas::{Canvas, Place};
+use super::canvas::{Canvas, Figure, Place};
 use super::scene::{Game, Spot};
 
 const WOOD: &str = "#ecc98b";
@@ -25,6 +25,10 @@ struct Drawing<'a> {
 }
 
 pub fn svg(scene: &Scene) -> String {
+    figure(scene).svg()
+}
+
+pub(super) fn figure(scene: &Scene) -> Figure {
     let (step, margin) = match scene.game {
         Game::Xiangqi => (60.0, 60.0),
         Game::Chess => (68.0, 62.0),
@@ -111,6 +115,7 @@ impl Drawing<'_> {
                 INK,
             );
         }
+        self.canvas.end_ground();
 
         self.scene
             .checked_king
@@ -161,6 +166,7 @@ impl Drawing<'_> {
         stars
             .chain(last.is_multiple_of(2).then_some((last / 2, last / 2)))
             .for_each(|star| self.canvas.circle(self.at(star), 4.0, &format!(r#"fill="{INK}""#)));
+        self.canvas.end_ground();
 
         for (spot, letter) in self.scene.pieces() {
             self.disc(
@@ -183,6 +189,8 @@ impl Drawing<'_> {
     }
 
     fn chess(&mut self) {
+        // The squares are no part of the ground, since they show the last move.
+        self.canvas.end_ground();
         for spot in (0..64).map(|index| (index % 8, index / 8)) {
             let shades = if self.scene.last_move.contains(&spot) {
                 ["#d3d977", "#adad45"]

@@ -1,13 +1,15 @@
-//! A record as its file has it: not yet judged, and perhaps not yet known to be of any one game.
+//! A record as its file has it: with no rules applied, and perhaps not yet known to be of any one game.
 
-use super::{Failure, Tags};
-use crate::rules::{Message, NotationText, Side, Variant, excerpt, message};
+use super::result::StatedResult;
+use super::{Failure, Tags, tags};
+use crate::rules::{Message, NotationText, Variant, excerpt, message};
 
 /// The moves of one record, with all its variations.
 pub const MOST_NODES: usize = 200_000;
 
 /// A game's tags travel with every answer about it, so they stay small.
 const MOST_TAGS: usize = 100;
+const MOST_TAG_BYTES: usize = 16 << 10;
 const LONGEST_TAG_NAME: usize = 50;
 const LONGEST_TAG: usize = 1_000;
 
@@ -21,7 +23,14 @@ pub const ROOT: NodeId = 0;
 #[derive(Default)]
 pub struct Node {
     pub text: NotationText,
+    /// Where a text file has the move.
+    pub source_line: Option<usize>,
+    /// Counted from 1; 0 for the root.
+    pub ply: usize,
     pub comment: String,
+    /// The comment before the first move of a variation.
+    pub introduction: String,
+    pub glyphs: Vec<u8>,
     pub parent: NodeId,
     /// The move that follows in the same line.
     pub next: Option<NodeId>,
@@ -38,9 +47,15 @@ pub struct Draft {
     pub turn_is_unsure: bool,
     /// The moves are known to be in the game's own notation, so no other is tried.
     pub is_canonical: bool,
-    pub result: Option<Option<Side>>,
+    pub result: Option<StatedResult>,
     /// The format has no result, and the board must show it.
     pub result_is_on_board: bool,
+    /// Why the record is refused as another game's, unless the caller names its game or its moves end one of ours.
+    pub seems_foreign: Option<Message>,
+    /// A move that is refused even if it is legal, since the reader has seen that it is not the one meant.
+    pub objection: Option<(NodeId, Message)>,
+    /// The line of a text file that the reader has come to.
+    pub source_line: Option<usize>,
     pub tags: Tags,
     pub nodes: Vec<Node>,
     pub warnings: Warnings,
@@ -77,6 +92,9 @@ impl Draft {
             is_canonical: false,
             result: None,
             result_is_on_board: false,
+            seems_foreign: None,
+            objection: None,
+            source_line: None,
             tags: Tags::new(),
             nodes: vec![Node::default()],
             warnings: Warnings::default(),
@@ -90,11 +108,13 @@ impl Draft {
             return;
         }
         let quoted = || excerpt(name);
-        if self.tags.len() >= MOST_TAGS || name.chars().count() > LONGEST_TAG_NAME {
+        let bytes: usize = self.tags.values().map(String::len).sum();
+        let is_full = self.tags.len() >= MOST_TAGS || bytes >= MOST_TAG_BYTES;
+        if is_full && !tags::is_essential(name) || name.chars().count() > LONGEST_TAG_NAME {
             let name = quoted();
             return self.warnings.push(message!(
-                "The tag {name} is left out: a record keeps {MOST_TAGS} tags, with names of {LONGEST_TAG_NAME} characters.",
-                "标签 {name} 未保留：每局最多 {MOST_TAGS} 个标签，名称最多 {LONGEST_TAG_NAME} 个字符。"
+                "The tag {name} is left out: a record keeps {MOST_TAGS} tags or {MOST_TAG_BYTES} bytes of them, with names of {LONGEST_TAG_NAME} characters.",
+                "标签 {name} 未保留：每局最多 {MOST_TAGS} 个标签、{MOST_TAG_BYTES} 字节，名称最多 {LONGEST_TAG_NAME} 个字符。"
             ));
         }
         if value.chars().count() > LONGEST_TAG {
@@ -104,10 +124,8 @@ impl Draft {
                 "标签 {name} 只保留了前 {LONGEST_TAG} 个字符。"
             ));
         }
-        self.tags.insert(
-            clean(name),
-            clean(value).chars().take(LONGEST_TAG).collect::<String>().replace('\n', " "),
-        );
+        let (name, value) = (self.storable(name), self.storable(value));
+        self.tags.insert(name, value.chars().take(LONGEST_TAG).collect::<String>().replace('\n', " "));
     }
 
     /// Adds a move after `parent`: its continuation if it has none yet, and else an alternative to that.
@@ -129,16 +147,54 @@ impl Draft {
             Some(elder) => self.nodes[elder].sibling = Some(id),
             None => self.nodes[parent].next = Some(id),
         }
-        self.nodes.push(Node { text, parent, ..Node::default() });
+        let (ply, source_line) = (self.nodes[parent].ply + 1, self.source_line);
+        self.nodes.push(Node { text, source_line, ply, parent, ..Node::default() });
         Ok(id)
     }
 
     pub fn comment(&mut self, node: NodeId, text: &str) {
-        let (text, comment) = (clean(text), &mut self.nodes[node].comment);
-        if !text.is_empty() && !comment.is_empty() {
-            comment.push('\n');
+        let text = self.storable(text);
+        append_line(&mut self.nodes[node].comment, &text);
+    }
+
+    pub fn introduce(&mut self, node: NodeId, text: &str) {
+        let text = self.storable(text);
+        append_line(&mut self.nodes[node].introduction, &text);
+    }
+
+    pub fn glyph(&mut self, node: NodeId, glyph: u8) {
+        if !self.nodes[node].glyphs.contains(&glyph) {
+            self.nodes[node].glyphs.push(glyph);
         }
-        comment.push_str(&text);
+    }
+
+    /// Forgets the moves after `node`.
+    pub fn end_at(&mut self, node: NodeId) {
+        (self.nodes[node].next, self.nodes[node].last_child) = (None, None);
+    }
+
+    /// Warns of something that stands after `node`, on the present line of the file.
+    pub fn warn_at(&mut self, node: NodeId, Message { en, zh }: Message) {
+        let (line, ply) = (self.source_line.unwrap_or(1), self.nodes[node].ply);
+        self.warnings
+            .push(message!("Line {line}, after ply {ply}: {en}", "第 {line} 行，第 {ply} 步之后：{zh}"));
+    }
+
+    /// With one kind of line end, no blanks around it, and no U+0000, which no stored text may hold.
+    fn storable(&mut self, text: &str) -> String {
+        let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\0');
+        if !text.contains(['\r', '\0', '\u{fffd}']) {
+            return text.to_owned();
+        }
+        let text = super::encoding::with_plain_line_ends(text).replace('\0', "\u{fffd}");
+        if let Some(damage) = text.find('\u{fffd}') {
+            let sample = excerpt(&text[text.floor_char_boundary(damage.saturating_sub(12))..]);
+            self.warnings.push(message!(
+                "In \"{sample}\", \u{fffd} stands for bytes that are not text in the file's encoding.",
+                "“{sample}”中的 \u{fffd} 是按文件的编码无法解读的字节。"
+            ));
+        }
+        text
     }
 
     /// A node and those that continue it.
@@ -151,14 +207,11 @@ impl Draft {
     }
 }
 
-/// With one kind of line end, no blanks around it, and no U+0000, which no stored text may hold.
-fn clean(text: &str) -> String {
-    let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\0');
-    if text.contains(['\r', '\0']) {
-        super::encoding::with_plain_line_ends(text).replace('\0', "\u{fffd}")
-    } else {
-        text.to_owned()
+fn append_line(comment: &mut String, line: &str) {
+    if !line.is_empty() && !comment.is_empty() {
+        comment.push('\n');
     }
+    comment.push_str(line);
 }
 
 /// Builds a tree from moves in the order that XQF, CBR and CBF share: a move, what follows it, its alternative.

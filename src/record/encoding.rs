@@ -1,26 +1,33 @@
-//! Tells the encoding of a text file from its bytes.
+//! Bytes to text.
 
-use encoding_rs::{BIG5, Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, GB18030, GBK, UTF_8};
 
-/// What xiangqi records are made of. Big5 read as GB18030 gives no error, but it gives none of these.
-const TELLTALES: &str = "进進退平车車马馬炮兵卒红紅黑棋";
-
-/// A legacy encoding is guessed from this much of the file, from its first byte that is not ASCII.
+/// The detector is slow, so it sees this much of a file, from the first byte that is not ASCII.
 const SAMPLE: usize = 64 * 1024;
 
-/// The text, with `\n` for every line end, and its encoding. A byte order mark overrules `named`.
-pub fn decode(bytes: Vec<u8>, named: Option<&'static Encoding>) -> (String, &'static Encoding) {
-    let encoding =
-        Encoding::for_bom(&bytes).map(|(marked, _)| marked).or(named).unwrap_or_else(|| guess(&bytes));
-    let text = match String::from_utf8(bytes) {
-        Ok(text) if encoding == UTF_8 => text,
-        Ok(text) => encoding.decode(text.as_bytes()).0.into_owned(),
-        Err(error) => encoding.decode(error.as_bytes()).0.into_owned(),
+pub struct Decoded {
+    /// With `\n` for every line end.
+    pub text: String,
+    pub encoding: &'static Encoding,
+    pub is_guess: bool,
+}
+
+/// A byte order mark overrules `named`. Without either, bytes that are not UTF-8 are left to the detector.
+pub fn decode(bytes: Vec<u8>, named: Option<&'static Encoding>) -> Decoded {
+    let stated = Encoding::for_bom(&bytes).map(|(marked, _)| marked).or(named);
+    let (text, encoding, is_guess) = match String::from_utf8(bytes) {
+        Ok(text) if stated.is_none_or(|encoding| encoding == UTF_8) => (text, UTF_8, false),
+        other => {
+            let bytes = other.map_or_else(|error| error.into_bytes(), String::into_bytes);
+            let encoding = stated.unwrap_or_else(|| detect(&bytes));
+            (encoding.decode(&bytes).0.into_owned(), encoding, stated.is_none())
+        }
     };
     // Marks also turn up in the middle, where files were joined, and old editors end a file with Ctrl-Z.
     let text =
         if text.contains(['\u{feff}', '\u{1a}']) { text.replace(['\u{feff}', '\u{1a}'], "") } else { text };
-    (if text.contains('\r') { with_plain_line_ends(&text) } else { text }, encoding)
+    Decoded { text: if text.contains('\r') { with_plain_line_ends(&text) } else { text }, encoding, is_guess }
 }
 
 pub fn with_plain_line_ends(text: &str) -> String {
@@ -34,63 +41,11 @@ pub fn with_plain_line_ends(text: &str) -> String {
     plain
 }
 
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    // Every record has digits, spaces or line ends, and in UTF-16 each of those has a zero byte.
-    let start = &bytes[..bytes.len().min(1_024)];
-    let zeros = |parity| start.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
-    if zeros(0).abs_diff(zeros(1)) > start.len() / 20 {
-        return if zeros(1) > zeros(0) { UTF_16LE } else { UTF_16BE };
-    }
-    // A file that was cut inside its last character is still UTF-8.
-    if str::from_utf8(bytes).map_or_else(
-        |error| error.error_len().is_none() && !bytes[..error.valid_up_to()].is_ascii(),
-        |_| true,
-    ) {
-        return UTF_8;
-    }
-    let rest = &bytes[bytes.iter().position(|byte| !byte.is_ascii()).unwrap_or(0)..];
-    let sample = &rest[..rest.len().min(SAMPLE)];
-    let telltales = |encoding: &'static Encoding| {
-        encoding.decode_without_bom_handling(sample).0.chars().filter(|&c| TELLTALES.contains(c)).count()
-    };
-    let (unicode, simplified, traditional) = (telltales(UTF_8), telltales(GB18030), telltales(BIG5));
-    if unicode > simplified.max(traditional) {
-        return UTF_8;
-    }
-    let Pairs { both_high, second_low, broken } = Pairs::count(sample);
-    match simplified.cmp(&traditional) {
-        // Accented letters stand alone among ASCII ones, while a Chinese character mostly has two high bytes.
-        _ if simplified.max(traditional) < 2 && (broken * 8 > both_high || both_high * 2 < second_low) => {
-            WINDOWS_1252
-        }
-        std::cmp::Ordering::Greater => GB18030,
-        std::cmp::Ordering::Less => BIG5,
-        // Everyday GBK has no low second bytes, and two in five of Big5's are.
-        std::cmp::Ordering::Equal if second_low * 8 > both_high => BIG5,
-        std::cmp::Ordering::Equal => GB18030,
-    }
-}
-
-/// The bytes that are not ASCII, read as the starts of two-byte characters.
-#[derive(Default)]
-struct Pairs {
-    both_high: usize,
-    second_low: usize,
-    broken: usize,
-}
-
-impl Pairs {
-    fn count(sample: &[u8]) -> Pairs {
-        let (mut pairs, mut bytes) = (Pairs::default(), sample.iter());
-        while bytes.any(|byte| !byte.is_ascii()) {
-            *match bytes.next() {
-                Some(0x80..) => &mut pairs.both_high,
-                Some(0x40..) => &mut pairs.second_low,
-                _ => &mut pairs.broken,
-            } += 1;
-        }
-        pairs
-    }
+fn detect(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE)], false);
+    // The two decode alike, and GB18030 is the name that covers all of it.
+    Some(detector.guess(None, Utf8Detection::Allow)).filter(|&guess| guess != GBK).unwrap_or(GB18030)
 }
 
 /// A field of a binary format, in GB18030. Writers cut fields in the middle of a character, which is dropped.

@@ -23,13 +23,15 @@ pub struct Failure {
     pub message: Message,
     /// The ply of the move at fault, from 1, and its text.
     pub at: Option<(usize, String)>,
+    /// The line of a text file on which that move stands, from 1.
+    pub line: Option<usize>,
     /// The limit that was passed.
     pub limit: Option<usize>,
 }
 
 impl Cause {
     pub(super) fn because(self, message: Message) -> Failure {
-        Failure { cause: self, message, at: None, limit: None }
+        Failure { cause: self, message, at: None, line: None, limit: None }
     }
 }
 
@@ -45,14 +47,27 @@ impl Failure {
         ))
     }
 
-    pub(super) fn of_move(error: &MoveError, ply: usize, text: &str) -> Failure {
+    pub(super) fn no_game() -> Failure {
+        Cause::UnreadableRecord.because(message!(
+            "No game was found. The file must be PGN, a list of moves, or one of XQF, CBR, CBL, CBF, DhtmlXQ, WXF, SGF and PSQ.",
+            "没有找到棋谱。文件应为 PGN、着法列表，或 XQF、CBR、CBL、CBF、DhtmlXQ、WXF、SGF、PSQ 格式。"
+        ))
+    }
+
+    pub(super) fn of_move(error: &MoveError, ply: usize, text: &str, line: Option<usize>) -> Failure {
         let cause = match error {
             MoveError::Unreadable(_) => Cause::UnreadableMove,
             MoveError::Ambiguous(_) => Cause::AmbiguousMove,
             MoveError::Illegal(_) => Cause::IllegalMove,
         };
         let (Message { en, zh }, text) = (error.message(), excerpt(text));
-        let message = message!("Ply {ply}, {text}: {en}", "第 {ply} 步 {text}：{zh}");
-        Failure { at: Some((ply, text)), ..cause.because(message) }
+        let message = match line {
+            Some(line) => message!(
+                "Ply {ply}, {text}, on line {line}: {en}",
+                "第 {ply} 步 {text}（第 {line} 行）：{zh}"
+            ),
+            None => message!("Ply {ply}, {text}: {en}", "第 {ply} 步 {text}：{zh}"),
+        };
+        Failure { at: Some((ply, text)), line, ..cause.because(message) }
     }
 }

@@ -3,43 +3,37 @@
 
 use std::ops::Range;
 
-use encoding_rs::Encoding;
-
 use super::draft::Draft;
-use super::gomoku::{move_strings, psq, sgf};
+use super::encoding::{Decoded, decode};
+use super::gomoku::{contest, move_strings, psq, sgf};
+use super::parts::{LARGEST_FILE, MOST_RECORDS, Part, Parts, line_ends, too_many_bytes};
+use super::resolve::{Hints, Reading, resolve};
 use super::xiangqi::{cbf, cbl_old, cbr, dhtmlxq, xqf};
-use super::{Cause, Failure, Record, encoding, judge, text};
-use crate::rules::{Message, Variant, message};
+use super::{Failure, foreign, tags, text};
+use crate::rules::{Message, excerpt, message};
 
-/// In bytes, also after unpacking.
-pub const LARGEST_FILE: usize = 64 << 20;
-pub const MOST_RECORDS: usize = 100_000;
-
-/// What the caller knows about a file, or wants of it.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Hints {
-    pub variant: Option<Variant>,
-    pub encoding: Option<&'static Encoding>,
-    /// Keep the legal beginning of a record that has a bad move.
-    pub partial: bool,
-}
-
-pub struct Reading {
-    pub record: Record,
-    pub warnings: Vec<Message>,
-}
-
-pub(super) type Parts = Vec<Range<usize>>;
-type Reader<T> = fn(&T) -> Result<Draft, Failure>;
+type TextReader = fn(Part) -> Result<Draft, Failure>;
+type BinaryReader = fn(&[u8]) -> Result<Draft, Failure>;
 
 enum Content {
-    Text(String, Reader<str>),
-    Binary(Vec<u8>, Reader<[u8]>),
+    Text {
+        text: String,
+        first_lines: Vec<usize>,
+        read: TextReader,
+    },
+    Binary {
+        bytes: Vec<u8>,
+        read: BinaryReader,
+    },
+    /// Another kind of file, which counts as one record that cannot be read.
+    Foreign(Failure),
 }
 
 pub struct File {
     pub format: &'static str,
     pub encoding: String,
+    /// About the file as a whole.
+    pub warnings: Vec<Message>,
     content: Content,
     parts: Parts,
     hints: Hints,
@@ -50,12 +44,8 @@ impl File {
         if bytes.len() > LARGEST_FILE {
             return Err(too_many_bytes());
         }
-        let binary = |format, encoding: &str, bytes, parts, reader| File {
-            format,
-            encoding: encoding.into(),
-            content: Content::Binary(bytes, reader),
-            parts,
-            hints,
+        let binary = |format, encoding, bytes, parts, read| {
+            File::new(format, encoding, Content::Binary { bytes, read }, parts, hints)
         };
         let whole = Parts::from_iter(Some(0..bytes.len()));
         let file = if xqf::recognises(&bytes) {
@@ -68,8 +58,10 @@ impl File {
         } else if bytes.starts_with(cbl_old::MAGIC) {
             let (unpacked, parts) = cbl_old::unpack(&bytes)?;
             binary("cbl", "gb18030", unpacked, parts, cbl_old::read)
+        } else if let Some(failure) = foreign::by_signature(&bytes) {
+            File::new("unknown", "binary", Content::Foreign(failure), whole, hints)
         } else {
-            File::of_text(bytes, hints)
+            File::of_text(decode(bytes, hints.encoding), hints)
         };
         if file.parts.len() > MOST_RECORDS {
             let message = message!(
@@ -81,76 +73,102 @@ impl File {
         Ok(file)
     }
 
-    fn of_text(bytes: Vec<u8>, hints: Hints) -> File {
-        let (text, encoding) = encoding::decode(bytes, hints.encoding);
+    fn new(format: &'static str, encoding: &str, content: Content, parts: Parts, hints: Hints) -> File {
+        File { format, encoding: encoding.to_ascii_lowercase(), warnings: Vec::new(), content, parts, hints }
+    }
+
+    fn of_text(Decoded { text, encoding, is_guess }: Decoded, hints: Hints) -> File {
         let whole = || Parts::from_iter(Some(0..text.len()));
-        let (format, parts, reader): (_, _, Reader<str>) = if text.contains(cbf::MARK) {
+        let refused =
+            |failure| File::new("unknown", encoding.name(), Content::Foreign(failure), whole(), hints);
+        if let Some(failure) = foreign::by_content(&text) {
+            return refused(failure);
+        }
+        let (format, parts, read): (_, _, TextReader) = if cbf::recognises(&text) {
             ("cbf", whole(), cbf::read)
+        } else if contest::recognises(&text) {
+            ("c5", contest::split(&text), contest::read)
         } else if dhtmlxq::recognises(&text) {
             ("dhtmlxq", dhtmlxq::split(&text), dhtmlxq::read)
-        } else if psq::recognises(&text) {
-            (if psq::has_header(&text) { "psq" } else { "rec" }, psq::split(&text), psq::read)
         } else if sgf::recognises(&text) {
             ("sgf", sgf::split(&text), sgf::read)
+        } else if psq::recognises(&text) {
+            (if psq::has_header(&text) { "psq" } else { "rec" }, psq::split(&text), psq::read)
         } else if move_strings::recognises(&text, hints.variant) {
             ("moves", move_strings::split(&text), move_strings::read)
         } else {
             (text::format_name(&text), text::split(&text), text::read)
         };
-        File {
-            format,
-            encoding: encoding.name().to_ascii_lowercase(),
-            content: Content::Text(text, reader),
-            parts,
-            hints,
+        if let Some(failure) = parts.is_empty().then(|| foreign::without_moves(&text)).flatten() {
+            return refused(failure);
         }
+        let next_line = |line: &mut usize, part: &Range<usize>| {
+            Some(std::mem::replace(line, *line + line_ends(&text[part.clone()])))
+        };
+        let first_lines = parts.iter().scan(1, next_line).collect();
+        let mut file =
+            File::new(format, encoding.name(), Content::Text { text, first_lines, read }, parts, hints);
+        file.warnings.extend(is_guess.then(|| file.guess_warning()));
+        file
+    }
+
+    fn guess_warning(&self) -> Message {
+        let (encoding, sample) = (&self.encoding, excerpt(&self.telling_sample().unwrap_or_default()));
+        message!(
+            "The encoding was guessed to be {encoding}, which gives \"{sample}\". If that is garbled, name the right `encoding`.",
+            "编码是推测的（{encoding}），读出的文字如“{sample}”。如果是乱码，请用 `encoding` 指明编码。"
+        )
+    }
+
+    /// Text by which a person can check the encoding: a player's name if possible, and else anything but ASCII.
+    fn telling_sample(&self) -> Option<String> {
+        let Content::Text { text, .. } = &self.content else { return None };
+        let first = text.find(|c: char| !c.is_ascii())?;
+        let header =
+            self.parts.iter().position(|part| part.contains(&first)).and_then(|index| self.draft(index).ok());
+        let name = header.and_then(|draft| {
+            let names = ["Red", "White", "Black"].into_iter().filter_map(|tag| tags::known(&draft.tags, tag));
+            names.chain(tags::title(&draft.tags)).find(|name| !name.is_ascii()).map(String::from)
+        });
+        let word_start = text[..first].trim_end_matches(|c: char| c.is_ascii_alphabetic()).len();
+        name.or_else(|| text[word_start..].lines().next().map(excerpt))
     }
 
     pub fn count(&self) -> usize {
         self.parts.len()
     }
 
+    /// The records' indices, in runs that end with the record that reaches either amount.
+    pub fn batches(&self, records: usize, bytes: usize) -> Vec<Range<usize>> {
+        let (mut batches, mut first, mut size) = (Vec::new(), 0, 0);
+        for (end, part) in (1..).zip(&self.parts) {
+            size += part.len();
+            if end - first == records || size >= bytes || end == self.count() {
+                batches.push(first..end);
+                (first, size) = (end, 0);
+            }
+        }
+        batches
+    }
+
     /// `index` is below [`count`](File::count).
     pub fn read(&self, index: usize) -> Result<Reading, Failure> {
+        resolve(self.draft(index)?, self.hints)
+    }
+
+    fn draft(&self, index: usize) -> Result<Draft, Failure> {
         let part = self.parts[index].clone();
-        let draft = match &self.content {
-            Content::Text(text, read) => read(&text[part]),
-            Content::Binary(bytes, read) => read(bytes.get(part).ok_or_else(Failure::cut_short)?),
-        };
-        judge::judge(draft?, self.hints)
+        match &self.content {
+            Content::Text { text, first_lines, read } => {
+                read(Part { text: &text[part], first_line: first_lines[index] })
+            }
+            Content::Binary { bytes, read } => read(bytes.get(part).ok_or_else(Failure::cut_short)?),
+            Content::Foreign(failure) => Err(failure.clone()),
+        }
     }
 
     /// Why a file without any record is refused.
     pub fn emptiness() -> Failure {
-        Cause::UnreadableRecord.because(message!(
-            "No game was found. The file must be PGN, a list of moves, or one of XQF, CBR, CBL, CBF, DhtmlXQ, WXF, SGF and PSQ.",
-            "没有找到棋谱。文件应为 PGN、着法列表，或 XQF、CBR、CBL、CBF、DhtmlXQ、WXF、SGF、PSQ 格式。"
-        ))
+        Failure::no_game()
     }
-}
-
-pub(super) fn too_many_bytes() -> Failure {
-    Failure::too_large(
-        LARGEST_FILE,
-        message!(
-            "A file can have {LARGEST_FILE} bytes, also once unpacked.",
-            "文件（解压后）最大 {LARGEST_FILE} 字节。"
-        ),
-    )
-}
-
-/// The parts of a text that begin at `starts`. The first also takes whatever comes before it. One part more than
-/// the limit is enough to refuse the file.
-pub(super) fn parts_from(text: &str, starts: impl Iterator<Item = usize>) -> Parts {
-    let mut bounds: Vec<usize> = starts.take(MOST_RECORDS + 1).chain([text.len()]).collect();
-    if bounds.len() > 1 {
-        bounds[0] = 0;
-    }
-    bounds.windows(2).map(|pair| pair[0]..pair[1]).collect()
-}
-
-/// Each line with the offset at which it starts.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.split_inclusive('\n')
-        .scan(0, |offset, line| Some((std::mem::replace(offset, *offset + line.len()), line)))
 }

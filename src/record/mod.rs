@@ -1,61 +1,101 @@
 //! Game records (棋谱) in and out. Pure.
 //!
-//! Every reader fills a [`Draft`](draft::Draft): tags and a tree of move texts, with no rules applied. The
-//! referee then turns that into a [`Record`], from which every writer starts. Nothing here recurses over a
+//! Every reader fills a [`Draft`](draft::Draft): tags and a tree of move texts, with no rules applied. That is
+//! resolved by the referee into a [`Record`], from which every writer starts. Nothing here recurses over a
 //! tree, since a file decides how deep it is.
+//!
+//! Neither way is anything lost in silence: a reader warns of what it passes over, and a writer says what its
+//! format could not hold.
 
+mod chess;
+mod date;
 mod draft;
 mod encoding;
 mod failure;
 mod file;
+mod fit;
+mod foreign;
+mod glyphs;
 mod gomoku;
-mod judge;
+mod limits;
+mod omissions;
+mod parts;
+mod resolve;
+mod result;
 pub mod tags;
 mod text;
 mod tree;
+mod walk;
 mod write;
 mod xiangqi;
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 pub use draft::MOST_NODES;
 pub use failure::{Cause, Failure};
-pub use file::{File, Hints, LARGEST_FILE, MOST_RECORDS, Reading};
-use serde::{Deserialize, Serialize};
+pub use file::File;
+pub use limits::{MOST_COMMENT_BYTES, too_many_comments};
+pub use omissions::left_out_of_copy;
+pub use parts::{LARGEST_FILE, MOST_RECORDS};
+pub use resolve::{Hints, Reading};
+pub use result::GameResult;
 pub use tags::Tags;
-pub use write::Format;
+pub use write::{Format, Written};
 
-use crate::rules::{MoveText, Position, Side};
+use crate::rules::{GameHistory, MoveText};
 
 #[derive(Clone, Debug)]
 pub struct Record {
     /// The start and the main line.
-    pub position: Position,
-    /// The winner, or `Some(None)` for a draw.
-    pub result: Option<Option<Side>>,
+    pub history: GameHistory,
+    pub result: Option<GameResult>,
     pub tags: Tags,
     pub notes: Notes,
+    /// The mover's time after a ply of the main line. Readers leave a file's own `[%clk]` in its comment.
+    pub clocks: BTreeMap<usize, Duration>,
+    /// Of the position after a ply of the main line. Readers leave a file's own `[%eval]` in its comment.
+    pub evaluations: BTreeMap<usize, Evaluation>,
+}
+
+impl Record {
+    pub fn new(history: GameHistory, result: Option<GameResult>, tags: Tags, notes: Notes) -> Record {
+        Record { history, result, tags, notes, clocks: BTreeMap::new(), evaluations: BTreeMap::new() }
+    }
+}
+
+/// An engine's score. A positive one favours the first side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Evaluation {
+    Centipawns(i32),
+    MateIn(i32),
 }
 
 /// By the ply after which each stands. Ply 0 is the introduction.
 pub type Comments = BTreeMap<usize, String>;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// PGN's numeric annotation glyphs (1 is `!`, 4 is `??`), by the ply of the move that they judge.
+pub type Glyphs = BTreeMap<usize, Vec<u8>>;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Notes {
     pub comments: Comments,
+    pub glyphs: Glyphs,
     /// A parent comes before its variations.
     pub variations: Vec<Variation>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variation {
     /// The index of the variation that it leaves, or `None` for the main line.
     pub parent: Option<usize>,
     /// The first ply that differs, counted from 1 at the start of the game.
     pub ply: usize,
     pub moves: Vec<MoveText>,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    /// The comment that stands before its first move.
+    pub introduction: Option<String>,
     pub comments: Comments,
+    pub glyphs: Glyphs,
 }
 
 impl Notes {
@@ -63,6 +103,7 @@ impl Notes {
     #[must_use]
     pub fn until(mut self, ply: usize) -> Notes {
         self.comments.split_off(&(ply + 1));
+        self.glyphs.split_off(&(ply + 1));
         let (mut kept, mut new_index) = (Vec::new(), Vec::new());
         for variation in self.variations {
             let parent = variation.parent.map_or((variation.ply <= ply).then_some(None), |parent| {

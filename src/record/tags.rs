@@ -29,49 +29,20 @@ pub fn title(tags: &Tags) -> Option<&str> {
     known(tags, "Title").or_else(|| known(tags, "Event"))
 }
 
-/// Reads a result as any format writes it, with the first mover as red. `Some(None)` is a draw.
-pub(super) fn read_result(text: &str) -> Option<Option<Side>> {
-    match text
-        .trim()
-        .replace(['方', '先', ' '], "")
-        .replace('紅', "红")
-        .replace('勝', "胜")
-        .replace('負', "负")
-        .as_str()
-    {
-        "1-0" | "1:0" | "红胜" | "黑负" => Some(Some(Side::First)),
-        "0-1" | "0:1" | "黑胜" | "红负" => Some(Some(Side::Second)),
-        "1/2-1/2" | "½-½" | "1/2" | "0.5-0.5" | "和" | "和棋" | "和局" | "红和" | "黑和" => {
-            Some(None)
-        }
-        _ => None,
-    }
+/// The tags that say which game a record is and where it starts. A [`Record`](super::Record) has its position instead.
+pub(super) const OF_THE_START: [&str; 6] = ["FEN", "SetUp", "Format", "Game", "GameType", "Variant"];
+
+/// Whether a tag is kept however many others come before it.
+pub(super) fn is_essential(name: &str) -> bool {
+    ["Title", "Event", "Site", "Date", "Round", "Red", "White", "Black", "Result"].contains(&name)
+        || OF_THE_START.contains(&name)
 }
 
-pub(super) fn result_token(result: Option<Option<Side>>) -> &'static str {
-    match result {
-        Some(Some(Side::First)) => "1-0",
-        Some(Some(Side::Second)) => "0-1",
-        Some(None) => "1/2-1/2",
-        None => "*",
-    }
-}
-
-pub(super) fn chinese_result(result: Option<Option<Side>>) -> &'static str {
-    match result {
-        Some(Some(Side::First)) => "红胜",
-        Some(Some(Side::Second)) => "黑胜",
-        Some(None) => "和棋",
-        None => "未知",
-    }
-}
-
-/// The results that XQF, CBR and CBF number from 1.
-pub(super) const NUMBERED_RESULTS: [Option<Side>; 4] = [Some(Side::First), Some(Side::Second), None, None];
-
-pub(super) fn numbered_result(number: usize) -> Option<Option<Side>> {
-    NUMBERED_RESULTS.get(number.checked_sub(1)?).copied()
-}
+/// The values of PGN's `Termination` that we write.
+pub const NORMAL_END: &str = "normal";
+pub const TIME_FORFEIT: &str = "time forfeit";
+pub const RULES_INFRACTION: &str = "rules infraction";
+pub const ABANDONED: &str = "abandoned";
 
 /// The labels of Chinese text records. The first for each tag is the one that we write.
 #[rustfmt::skip]

@@ -1,13 +1,16 @@
 //! A record's moves as one tree, which is how most formats write them.
 
-use super::{Comments, Record};
-use crate::rules::{Board, MoveText, Notation, NotationText, Position};
+use super::{Comments, Glyphs, Record};
+use crate::rules::{Board, GameHistory, MoveText, Notation, NotationText};
 
 #[derive(Default)]
 pub struct Node<'a> {
     pub text: MoveText,
     pub notation: NotationText,
     pub comment: Option<&'a str>,
+    /// The comment before the first move of a variation.
+    pub introduction: Option<&'a str>,
+    pub glyphs: &'a [u8],
     /// Counted from 1; 0 for the root.
     pub ply: usize,
     /// The continuation, and then its alternatives.
@@ -30,25 +33,35 @@ impl<'a> Tree<'a> {
         let mut tree =
             Tree(vec![Node { comment: notes.comments.get(&0).map(String::as_str), ..Node::default() }]);
         // For each line: the node that it leaves from, and its first own node. Its others follow that one.
-        let main = (0, tree.append(0, record.position.texts(), &notes.comments));
+        let main = (0, tree.append(0, record.history.texts(), &notes.comments, &notes.glyphs));
         let mut lines: Vec<(usize, usize)> = Vec::new();
         for variation in &notes.variations {
             let (anchor, first) = variation.parent.and_then(|parent| lines.get(parent)).unwrap_or(&main);
             let from = (variation.ply - 1)
                 .checked_sub(tree.0[*anchor].ply + 1)
                 .map_or(*anchor, |steps| first + steps);
-            lines.push((from, tree.append(from, &variation.moves, &variation.comments)));
+            let first = tree.append(from, &variation.moves, &variation.comments, &variation.glyphs);
+            if let Some(node) = tree.0.get_mut(first) {
+                node.introduction = variation.introduction.as_deref();
+            }
+            lines.push((from, first));
         }
-        match &record.position {
-            Position::Xiangqi(game) => tree.notate(game.start(), notation),
-            Position::Jieqi(game) => tree.notate(game.start(), notation),
-            Position::Gomoku(game) => tree.notate(game.start(), notation),
-            Position::Chess(game) => tree.notate(game.start(), notation),
+        match &record.history {
+            GameHistory::Xiangqi(game) => tree.notate(game.start(), notation),
+            GameHistory::Jieqi(game) => tree.notate(game.start(), notation),
+            GameHistory::Gomoku(game) => tree.notate(game.start(), notation),
+            GameHistory::Chess(game) => tree.notate(game.start(), notation),
         }
         tree
     }
 
-    fn append(&mut self, mut parent: usize, moves: &[MoveText], comments: &'a Comments) -> usize {
+    fn append(
+        &mut self,
+        mut parent: usize,
+        moves: &[MoveText],
+        comments: &'a Comments,
+        glyphs: &'a Glyphs,
+    ) -> usize {
         let first = self.0.len();
         for &text in moves {
             let (id, ply) = (self.0.len(), self.0[parent].ply + 1);
@@ -57,6 +70,7 @@ impl<'a> Tree<'a> {
                 text,
                 ply,
                 comment: comments.get(&ply).map(String::as_str),
+                glyphs: glyphs.get(&ply).map_or(&[], Vec::as_slice),
                 ..Node::default()
             });
             parent = id;

@@ -3,10 +3,11 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
+use super::fit::fit;
 use super::gomoku::{psq, sgf};
 use super::xiangqi::{dhtmlxq, xqf};
 use super::{Record, text};
-use crate::rules::{Message, Notation, Variant, message};
+use crate::rules::{Color, Message, Notation, Side, Variant, message};
 
 /// `pgn` for any game; `text`, `dhtmlxq` and `xqf` for xiangqi; `sgf` and `psq` for gomoku.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, ToSchema)]
@@ -19,6 +20,14 @@ pub enum Format {
     Xqf,
     Sgf,
     Psq,
+}
+
+/// A record as a file.
+#[derive(Clone, Debug)]
+pub struct Written {
+    pub bytes: Vec<u8>,
+    /// What the format could not hold, or holds only in another form. All else reads back the same.
+    pub left_out: Vec<Message>,
 }
 
 impl Format {
@@ -43,8 +52,8 @@ impl Format {
         ["pgn", "txt", "ubb", "xqf", "sgf", "psq"][self as usize]
     }
 
-    pub fn write(self, record: &Record, notation: Notation) -> Result<Vec<u8>, Message> {
-        let variant = record.position.variant();
+    pub fn write(self, record: &Record, notation: Notation) -> Result<Written, Message> {
+        let variant = record.history.variant();
         if !self.holds(variant) {
             let Message { en, zh } = variant.name();
             return Err(message!(
@@ -52,13 +61,25 @@ impl Format {
                 "这种格式不能保存{zh}。`pgn` 适用于所有棋种。"
             ));
         }
-        Ok(match self {
+        let capacity = match self {
+            Format::Pgn if variant.color(Side::First) == Color::White => text::CHESS_PGN_CAPACITY,
+            Format::Pgn => text::PGN_CAPACITY,
+            Format::Text => text::LABELLED_CAPACITY,
+            Format::Dhtmlxq => dhtmlxq::CAPACITY,
+            Format::Xqf => xqf::CAPACITY,
+            Format::Sgf => sgf::CAPACITY,
+            Format::Psq => psq::CAPACITY,
+        };
+        let (record, left_out) = fit(record, &capacity);
+        let record = &record;
+        let bytes = match self {
             Format::Pgn => text::write_pgn(record, notation).into_bytes(),
             Format::Text => text::write_labelled(record, notation).into_bytes(),
             Format::Dhtmlxq => dhtmlxq::write(record).into_bytes(),
             Format::Xqf => xqf::write(record),
             Format::Sgf => sgf::write(record).into_bytes(),
             Format::Psq => psq::write(record)?.into_bytes(),
-        })
+        };
+        Ok(Written { bytes, left_out })
     }
 }

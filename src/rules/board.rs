@@ -62,7 +62,8 @@ pub trait Board: Clone {
     /// The ending that this position is, however it arose.
     fn ending(&self) -> Option<Outcome>;
 
-    /// Whether `side` wins when its opponent runs out of time. If not, the game is drawn.
+    /// Whether `side` wins when its opponent resigns or runs out of time. If not, the game is drawn.
+    /// It may take a few milliseconds, so it is not for every move.
     fn can_win(&self, _side: Side) -> bool {
         true
     }

@@ -4,7 +4,7 @@
 
 use std::fmt::Write;
 
-use super::text::{excerpt, half_width};
+use super::text::{excerpt, is_invisible, plain};
 use super::{Flaw, InvalidPosition, Message, Side, message};
 
 /// Counters stay so far below `u16::MAX` that a game of any length cannot overflow them.
@@ -31,7 +31,7 @@ pub enum Digits {
 
 impl Fen {
     pub fn split(text: &str, digits: Digits) -> Result<Fen, InvalidPosition> {
-        let text: String = text.chars().map(half_width).collect();
+        let text: String = text.chars().filter(|&c| !is_invisible(c)).map(plain).collect();
         let mut fields = text.split_whitespace();
         let Some(board) = fields.next() else {
             return Err(unreadable(message!("The FEN is empty.", "FEN 是空的。")));

@@ -47,18 +47,22 @@ impl Ending {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Outcome {
     pub winner: Option<Side>,
     pub reason: Ending,
     /// The stones that won a gomoku game.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub line: Vec<String>,
 }
 
 impl Outcome {
     pub fn win(winner: Side, reason: Ending) -> Outcome {
         Outcome { winner: Some(winner), reason, line: Vec::new() }
+    }
+
+    /// As an imported record gives it. No winner means a draw.
+    pub fn recorded(winner: Option<Side>) -> Outcome {
+        Outcome { winner, reason: Ending::Recorded, line: Vec::new() }
     }
 
     /// An aborted game has none.

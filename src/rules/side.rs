@@ -8,8 +8,7 @@ use utoipa::ToSchema;
 use super::{Message, message};
 
 /// A side by its place in the turn order, which means the same in every variant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
     First,
     Second,
@@ -51,7 +50,7 @@ impl Color {
 }
 
 /// One value for each side.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct BySide<T>(pub [T; 2]);
 
 impl<T> BySide<T> {

@@ -40,18 +40,26 @@ pub(super) fn inline<const N: usize>(chars: impl IntoIterator<Item = char>) -> A
     text
 }
 
-/// Turns the full-width forms that Chinese keyboards type into ASCII.
-pub fn half_width(c: char) -> char {
+/// Turns the full-width forms that Chinese keyboards type, and the dashes of typeset text, into ASCII.
+pub fn plain(c: char) -> char {
     const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
     match c {
         '！'..='～' => char::from_u32(c as u32 - FULL_WIDTH_OFFSET).unwrap_or(c),
+        '\u{2010}'..='\u{2015}' | '−' | '﹣' => '-',
         _ => c,
     }
 }
 
-/// A move's text without spaces, full-width forms or marks of praise and check.
+/// Zero-width spaces, soft hyphens, marks of direction and the like, which come along when a web page is copied.
+pub fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
+        || matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
+}
+
+/// A move's text in plain characters, without spaces or marks of praise and check.
 pub(super) fn bare_move(text: &str) -> String {
-    let mut bare: String = text.chars().filter(|c| !c.is_whitespace()).map(half_width).collect();
+    let mut bare: String =
+        text.chars().filter(|&c| !c.is_whitespace() && !is_invisible(c)).map(plain).collect();
     bare.truncate(bare.trim_end_matches(['!', '?', '+', '#']).len());
     bare
 }

@@ -1,10 +1,10 @@
 //! Why a use case failed. `http` turns each of these into one status and code.
 
-use super::Seated;
+use super::{Report, Seated};
 use crate::game::{Game, Refusal};
 use crate::record::Failure;
 use crate::rules::{Message, SetupError, message};
-use crate::store::{Clash, StoreError};
+use crate::store::{Conflict, StoreError};
 
 #[derive(Debug)]
 pub enum Error {
@@ -13,6 +13,8 @@ pub enum Error {
     Setup(SetupError),
     /// A whole file is refused.
     Record(Failure),
+    /// An import ended early for this reason, having stored what the report says.
+    Interrupted(Box<Error>, Box<Report>),
     Unauthorized(Message),
     NotFound(Message),
     KeyReused,
@@ -22,30 +24,55 @@ pub enum Error {
     TooMany(Message),
     /// The server as a whole has no room for the work.
     Busy,
-    /// Someone else's write came first. The use cases that expect this try again.
+    Stopping,
+    /// Someone else's write came first. [`until_settled`] tries again.
     Overtaken,
     Damaged(String),
+    /// The database is unavailable for the moment.
     Storage(String),
-    /// A fault of ours.
-    Internal,
+    /// A fault of ours, described for the log.
+    Bug(String),
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
-    pub(super) fn no_such_game() -> Error {
+    pub fn no_such_game() -> Error {
         Error::NotFound(message!("You have no game with this id.", "找不到这个对局。"))
     }
 
-    pub fn no_such_ply(played: usize) -> Error {
+    pub fn no_such_save() -> Error {
+        Error::NotFound(message!("You have no save with this id.", "找不到这个存档。"))
+    }
+
+    pub fn no_such_invitation() -> Error {
         Error::NotFound(message!(
-            "This game has the plies 0 to {played}.",
-            "本局的步数范围是 0 到 {played}。"
+            "No invitation has this code. It may have been withdrawn or have lapsed.",
+            "找不到这个邀请，它可能已被撤回或已过期。"
+        ))
+    }
+
+    pub(super) fn unknown_token() -> Error {
+        Error::Unauthorized(message!(
+            "This token is unknown or has been replaced. POST /v1/players gives a new player.",
+            "令牌无效或已被替换。可以用 POST /v1/players 创建新棋手。"
+        ))
+    }
+
+    /// Why a caller without a token may not do this, and what to do about it.
+    pub fn needs_token(Message { en, zh }: Message) -> Error {
+        Error::Unauthorized(message!(
+            "{en} On the server, `qiju token` prints the owner's; POST /v1/players gives a new player's. Send it as `Authorization: Bearer TOKEN`, or start the server with --open.",
+            "{zh}在服务器上运行 `qiju token` 可得到主人的令牌，POST /v1/players 可得到新棋手的令牌。请以 `Authorization: Bearer 令牌` 发送，或者用 --open 启动服务器。"
         ))
     }
 
     pub(super) fn refused_by(game: Seated<Game>, refusal: Refusal) -> Error {
         Error::Refused(refusal, Some(Box::new(game)))
+    }
+
+    pub fn bug(what: &str) -> Error {
+        Error::Bug(what.to_owned())
     }
 }
 
@@ -64,11 +91,13 @@ impl From<SetupError> for Error {
 impl From<StoreError> for Error {
     fn from(error: StoreError) -> Error {
         match error {
-            StoreError::Clash(Clash::Changed) => Error::Overtaken,
-            StoreError::Clash(Clash::KeyTaken) => Error::KeyReused,
-            StoreError::Clash(Clash::Full) => Error::Full,
+            StoreError::Conflict(Conflict::GameChanged) => Error::Overtaken,
+            StoreError::Conflict(Conflict::KeyTaken) => Error::KeyReused,
+            // A game is locked before anything is added to it, so the owner that can have gone is the player.
+            StoreError::Conflict(Conflict::OwnerGone) => Error::unknown_token(),
             StoreError::Damaged(part) => Error::Damaged(part),
             StoreError::Unavailable(reason) => Error::Storage(reason),
+            StoreError::Bug(what) => Error::Bug(what),
         }
     }
 }
@@ -86,5 +115,6 @@ pub(super) async fn until_settled<T, F: Future<Output = Result<T>>>(
             settled => return settled,
         }
     }
+    tracing::warn!("a write was overtaken {MOST_ATTEMPTS} times");
     Err(Error::Busy)
 }

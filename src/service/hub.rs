@@ -1,28 +1,39 @@
-//! Wake-ups. They carry nothing: whoever is woken reads the store, so a slow reader holds no backlog.
+//! Wake-ups. They carry no news: whoever is woken reads the store, so a slow reader holds no backlog.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use tokio::sync::watch;
+use tokio::sync::{OnceCell, watch};
 
 use super::lock;
 use crate::game::{GameId, PlayerId};
+use crate::store::{Notice, StoredGame};
+
+/// When everything has to be read again, so many topics are woken at a time, which leaves room for other reads.
+const TOPICS_AT_ONCE: usize = 20;
+const PAUSE_BETWEEN_TOPICS: Duration = Duration::from_millis(10);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Topic {
     Game(GameId),
-    Player(PlayerId),
+    /// Any game of this player's.
+    GamesOf(PlayerId),
+    Account(PlayerId),
 }
+
+/// Each wake-up brings an empty one, which the first watcher to get there fills for all.
+pub type SharedLoad = Arc<OnceCell<Option<StoredGame>>>;
 
 #[derive(Default)]
 pub struct Hub {
-    topics: Mutex<HashMap<Topic, watch::Sender<()>>>,
+    topics: Mutex<HashMap<Topic, watch::Sender<SharedLoad>>>,
 }
 
 pub struct Subscription {
     hub: Arc<Hub>,
     topic: Topic,
-    receiver: watch::Receiver<()>,
+    receiver: watch::Receiver<SharedLoad>,
 }
 
 impl Hub {
@@ -31,22 +42,39 @@ impl Hub {
         Subscription { hub: self.clone(), topic, receiver }
     }
 
-    pub fn publish(&self, topic: &Topic) {
-        if let Some(sender) = lock(&self.topics).get(topic) {
-            sender.send_replace(());
+    pub fn publish(self: &Arc<Hub>, notice: Notice) {
+        match notice {
+            Notice::Game { id, players } => {
+                self.wake([Topic::Game(id)].into_iter().chain(players.into_iter().map(Topic::GamesOf)))
+            }
+            Notice::Account(player) => self.wake([Topic::Account(player)]),
+            Notice::Missed => drop(tokio::spawn(self.clone().wake_all())),
+            Notice::ComputersTurn(_) | Notice::Deadline(..) | Notice::Job(_) => {}
         }
     }
 
-    pub fn publish_all(&self) {
-        lock(&self.topics).values().for_each(|sender| sender.send_replace(()));
+    fn wake(&self, woken: impl IntoIterator<Item = Topic>) {
+        let topics = lock(&self.topics);
+        for sender in woken.into_iter().filter_map(|topic| topics.get(&topic)) {
+            sender.send_replace(SharedLoad::default());
+        }
+    }
+
+    async fn wake_all(self: Arc<Hub>) {
+        let topics: Vec<Topic> = lock(&self.topics).keys().cloned().collect();
+        for some in topics.chunks(TOPICS_AT_ONCE) {
+            self.wake(some.iter().cloned());
+            tokio::time::sleep(PAUSE_BETWEEN_TOPICS).await;
+        }
     }
 }
 
 impl Subscription {
     /// Returns once something was published since the last return.
-    pub async fn woken(&mut self) {
+    pub async fn woken(&mut self) -> SharedLoad {
         // The sender lives as long as any receiver.
         _ = self.receiver.changed().await;
+        self.receiver.borrow_and_update().clone()
     }
 }
 
@@ -54,9 +82,32 @@ impl Drop for Subscription {
     fn drop(&mut self) {
         let mut topics = lock(&self.hub.topics);
         // The receiver must go under the lock, or the last two could each leave the topic to the other.
-        drop(std::mem::replace(&mut self.receiver, watch::channel(()).1));
+        drop(std::mem::replace(&mut self.receiver, watch::channel(SharedLoad::default()).1));
         if topics.get(&self.topic).is_some_and(|sender| sender.receiver_count() == 0) {
             topics.remove(&self.topic);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[test]
+    fn a_change_wakes_its_games_watchers_with_one_load_and_its_players() {
+        let (hub, id, player) = (Arc::<Hub>::default(), "game".parse::<GameId>().unwrap(), PlayerId::local());
+        let mut subscriptions = [
+            Topic::Game(id.clone()),
+            Topic::Game(id.clone()),
+            Topic::GamesOf(player.clone()),
+            Topic::Account(player.clone()),
+        ]
+        .map(|topic| hub.subscribe(topic));
+        hub.publish(Notice::Game { id, players: vec![player] });
+        let [first, second, games, account] = subscriptions.each_mut().map(|one| one.woken().now_or_never());
+        assert!(Arc::ptr_eq(&first.unwrap(), &second.unwrap()));
+        assert!(games.is_some() && account.is_none());
     }
 }

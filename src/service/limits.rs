@@ -1,9 +1,15 @@
 //! Caps on what one player, or everyone together, can make the server hold.
 
+use super::{Caller, Error, Result};
+use crate::game::PlayerId;
+use crate::store::{Tx, Usage};
+
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     /// Games and saves, finished or not.
-    pub stored_per_player: i64,
+    pub stored_per_player: usize,
+    /// Of those as they were made, and of comments. The moves that are played later are few, and are not counted.
+    pub bytes_per_player: usize,
     /// Event streams and long polls.
     pub streams_per_player: usize,
     pub streams_per_share_key: usize,
@@ -13,7 +19,7 @@ pub struct Limits {
     /// Running at once. Each may hold a large file in memory.
     pub imports_per_player: usize,
     pub imports: usize,
-    /// For each priority of the CPU pool.
+    /// For each lane of the CPU pool, and for lists. One player can have half of them.
     pub queued_jobs: usize,
 }
 
@@ -21,6 +27,7 @@ impl Default for Limits {
     fn default() -> Limits {
         Limits {
             stored_per_player: 250_000,
+            bytes_per_player: 1 << 30,
             streams_per_player: 100,
             streams_per_share_key: 1_000,
             streams: 20_000,
@@ -29,5 +36,35 @@ impl Default for Limits {
             imports: 8,
             queued_jobs: 128,
         }
+    }
+}
+
+impl Limits {
+    pub(super) fn storage_of(&self, caller: &Caller) -> Storage {
+        let most = |limit| caller.allowance(limit).try_into().unwrap_or(i64::MAX);
+        let most = Usage { items: most(self.stored_per_player), bytes: most(self.bytes_per_player) };
+        Storage { player: caller.player.clone(), most }
+    }
+}
+
+/// One player's room for games and saves.
+#[derive(Clone)]
+pub(super) struct Storage {
+    player: PlayerId,
+    most: Usage,
+}
+
+impl Storage {
+    /// Negative amounts give room back, which is allowed even to a player who is over a limit.
+    pub async fn add(&self, tx: &mut Tx, items: i64, bytes: i64) -> Result<()> {
+        let sum =
+            tx.add_usage(&self.player, Usage { items, bytes }).await?.ok_or_else(Error::unknown_token)?;
+        let is_over = items > 0 && sum.items > self.most.items || bytes > 0 && sum.bytes > self.most.bytes;
+        if is_over { Err(Error::Full) } else { Ok(()) }
+    }
+
+    /// For a transaction that learns the amount later, since a player's row is locked before what belongs to it.
+    pub async fn lock(&self, tx: &mut Tx) -> Result<()> {
+        self.add(tx, 0, 0).await
     }
 }

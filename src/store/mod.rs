@@ -1,150 +1,176 @@
-//! All SQL, in one text for SQLite and PostgreSQL. A change is a [`Write`], which has reached the disk when
-//! `commit` returns.
+//! All SQL, on SQLite or PostgreSQL.
 //!
-//! Each connection belongs to a task of its own, which callers reach through a queue. So a caller that hangs up
-//! can never leave a connection halfway through a statement.
+//! `tables` has the queries, a file for each table. One that reads is a method of [`Db`], which
+//! [`Store::read`] gives. One that writes is a method of [`Tx`], which [`Store::transact`] gives, and which reads too.
 
-mod copy;
-mod database;
-mod game_row;
-mod games;
-mod idempotency;
-mod link;
-mod notes;
+mod db;
+mod error;
+mod location;
+mod notice;
 mod page;
-mod players;
 mod postgres;
-mod queue;
-mod reader;
-mod reviews;
-mod row;
-mod runs;
-mod saves;
-mod schedule;
-mod sql;
+mod search_text;
 mod sqlite;
-mod write;
-mod writer;
+mod stored;
+mod tables;
+mod transaction;
+mod transfer;
 
 use std::sync::Arc;
+use std::time::Duration;
 
-pub use copy::{CopyError, Counts, backup, copy};
-pub use database::{Location, OpenError};
-pub use game_row::{Mark, Seated};
-pub use games::{Access, GameFilter};
-pub use idempotency::{IdempotencyKey, KEY_LIFETIME};
+pub use db::Db;
+pub use error::{Conflict, OpenError, StoreError};
+pub use location::Location;
+pub use notice::Notice;
 pub use page::{Cursor, Page, PageRequest};
-pub use players::{Player, TokenHash};
 use prometheus_client::registry::Registry;
-pub use queue::LONGEST_WAIT;
-pub use reviews::StoredReview;
-pub use saves::SaveFilter;
-pub use write::{Clash, Notice, Write};
+pub use tables::*;
+pub use transaction::Tx;
+pub use transfer::{Copied, CopyError, Damage, backup, copy};
 
-use self::database::Database;
-use self::reader::Readers;
-use self::row::Row;
-use self::sql::Statement;
-use self::writer::Writer;
+use self::postgres::PostgresDatabase;
+use self::sqlite::SqliteDatabase;
+use self::transaction::Commits;
+use crate::game::GameId;
 
-/// Connections for lists, which can be slow and so are kept apart from the lookups that moves need.
-const LIST_READERS: usize = 2;
+/// How long a lock or a free connection is waited for.
+const PATIENCE: Duration = Duration::from_secs(5);
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum StoreError {
-    #[error("a condition of the write failed: {0:?}")]
-    Clash(Clash),
-    #[error("the stored {0} is damaged")]
-    Damaged(String),
-    #[error("the database is unavailable: {0}")]
-    Unavailable(String),
+/// A database that has not answered after this long is taken to be out of reach. A write may still be committed.
+pub const LONGEST_WAIT: Duration = Duration::from_secs(8);
+
+/// Connections for lists. They can be slow, and so are kept apart from the lookups that moves need.
+pub const LIST_CONNECTIONS: u32 = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// It runs the clocks and serves streams. A SQLite file has one at a time.
+    Server,
+    /// A command that works beside any server.
+    Tool,
 }
 
-impl StoreError {
-    fn damaged(column: &str) -> StoreError {
-        StoreError::Damaged(column.to_owned())
-    }
+#[derive(Clone)]
+pub struct Store(Arc<Inner>);
 
-    fn unavailable(reason: &str) -> StoreError {
-        StoreError::Unavailable(reason.to_owned())
-    }
-}
-
-impl From<sqlx::Error> for StoreError {
-    fn from(error: sqlx::Error) -> StoreError {
-        StoreError::Unavailable(error.to_string())
-    }
-}
-
-type Announce = Arc<dyn Fn(Notice) + Send + Sync>;
-
-pub struct Store {
+struct Inner {
     database: Database,
-    announce: Announce,
-    writer: Writer,
-    lookups: Readers,
-    lists: Readers,
+    commits: Commits,
+}
+
+enum Database {
+    Sqlite(SqliteDatabase),
+    Postgres(Box<PostgresDatabase>),
 }
 
 impl Store {
-    /// `announce` is called with the notices of each write, once it is committed.
+    /// Creates or migrates the schema as needed. `announce` hears the notices of each transaction once it is committed.
     pub async fn open(
         location: &Location,
+        role: Role,
         announce: impl Fn(Notice) + Send + Sync + 'static,
     ) -> Result<Store, OpenError> {
-        let (database, announce): (_, Announce) = (Database::open(location).await?, Arc::new(announce));
-        let (lookup_readers, together) = database.lookup_plan();
-        Ok(Store {
-            writer: Writer::start(&database, announce.clone()),
-            lookups: Readers::start(&database, lookup_readers, together),
-            lists: Readers::start(&database, LIST_READERS, 1),
-            database,
-            announce,
-        })
+        let commits = Commits::new(Arc::new(announce));
+        let database = match location {
+            Location::File(path) => {
+                Database::Sqlite(SqliteDatabase::open(path, role, commits.clone()).await?)
+            }
+            Location::Postgres(address) => {
+                Database::Postgres(Box::new(PostgresDatabase::open(address, role, commits.clone()).await?))
+            }
+        };
+        Ok(Store(Arc::new(Inner { database, commits })))
     }
 
-    pub async fn commit(&self, write: Write) -> Result<(), StoreError> {
-        if write.statements.is_empty() { Ok(()) } else { self.writer.commit(write).await }
-    }
-
-    /// Announces what other servers commit, and counts as one of them, until it is dropped.
-    pub async fn listen(&self) {
-        if let Database::Postgres(cluster) = &self.database {
-            cluster.listen(&*self.announce).await;
+    /// A connection for queries that an index keeps short. Drop it before waiting for anything else.
+    pub async fn read(&self) -> Result<Db, StoreError> {
+        match &self.0.database {
+            Database::Sqlite(sqlite) => sqlite.lookups.acquire().await.map(Db::Sqlite),
+            Database::Postgres(postgres) => Box::pin(postgres.lookups.acquire()).await.map(Db::Postgres),
         }
     }
 
-    /// Whether no server [listens](Store::listen) to this database.
-    pub async fn is_deserted(&self) -> Result<bool, StoreError> {
-        match self.database {
-            Database::Sqlite(_) => Ok(true),
-            Database::Postgres(_) => {
-                Ok(self.one(postgres::is_deserted(), |row| row.get("deserted")).await? == Some(true))
-            }
+    /// As it is at some moment after the call.
+    pub async fn game(&self, id: &GameId) -> Result<Option<StoredGame>, StoreError> {
+        match &self.0.database {
+            Database::Sqlite(sqlite) => StoredGame::read(sqlite.loader.rows(id).await?),
+            Database::Postgres(_) => self.read().await?.game(id).await,
+        }
+    }
+
+    /// A connection for lists and searches.
+    pub async fn read_list(&self) -> Result<Db, StoreError> {
+        match &self.0.database {
+            Database::Sqlite(sqlite) => sqlite.lists.acquire().await.map(Db::Sqlite),
+            Database::Postgres(postgres) => postgres.connection_for_list().await,
+        }
+    }
+
+    /// Runs `work` in one transaction, which has reached the disk if `Ok` comes back and is undone if `work` fails.
+    ///
+    /// It runs on a task of its own, so a caller that hangs up cannot stop it halfway. On SQLite every other write
+    /// waits for it, so prepare what takes time beforehand. On PostgreSQL transactions run side by side, and take
+    /// their row locks in this order: the heartbeat or an idempotency key, the player, games by id, and what belongs
+    /// to those. A row that the transaction itself has made is no part of that order.
+    pub async fn transact<T, E, F>(&self, work: impl FnOnce(Tx) -> F + Send + 'static) -> Result<T, E>
+    where
+        F: Future<Output = Result<T, E>> + Send + 'static,
+        T: Send + 'static,
+        E: From<StoreError> + Send + 'static,
+    {
+        let (transaction, answer) = transaction::prepare(work);
+        match &self.0.database {
+            Database::Sqlite(sqlite) => sqlite.writer.start(transaction),
+            Database::Postgres(postgres) => postgres.start(transaction),
+        }
+        answer.received(&self.0.commits).await
+    }
+
+    /// As [`Tx::update_game`], in a transaction of its own.
+    pub async fn update_game(&self, update: GameUpdate) -> Result<(), StoreError> {
+        if let Database::Sqlite(sqlite) = &self.0.database {
+            return sqlite.updater.update(update).await;
+        }
+        self.transact(async move |mut tx| {
+            update.notices.into_iter().for_each(|notice| tx.announce(notice));
+            tx.update_game(&update.game, update.read).await
+        })
+        .await
+    }
+
+    /// Exchanges notices with the other servers, and counts as one of them, until it is closed.
+    pub fn keep_in_touch(&self) {
+        if let Database::Postgres(postgres) = &self.0.database {
+            postgres.keep_in_touch();
+        }
+    }
+
+    /// Whether another server [keeps in touch](Store::keep_in_touch) with this database.
+    pub async fn has_other_servers(&self) -> Result<bool, StoreError> {
+        match &self.0.database {
+            Database::Sqlite(_) => Ok(false),
+            Database::Postgres(postgres) => postgres.has_other_servers().await,
+        }
+    }
+
+    /// Fails once any query has found the SQLite file corrupt.
+    pub fn require_sound(&self) -> Result<(), StoreError> {
+        match &self.0.database {
+            Database::Sqlite(sqlite) if sqlite.is_corrupt() => Err(StoreError::corrupt()),
+            _ => Ok(()),
         }
     }
 
     pub fn register_metrics(&self, registry: &mut Registry) {
-        self.writer.register_metrics(registry);
+        self.0.commits.register_metrics(registry);
     }
 
-    /// The writer closes last, which folds SQLite's log back into the database file.
+    /// Returns once the transactions under way are done.
     pub async fn close(&self) {
-        self.lookups.close().await;
-        self.lists.close().await;
-        self.writer.close().await;
-    }
-
-    /// For a query that an index keeps short.
-    async fn all(&self, statement: Statement) -> Result<Vec<Row>, StoreError> {
-        self.lookups.read(statement).await
-    }
-
-    async fn one<T>(
-        &self,
-        statement: Statement,
-        read: impl FnOnce(&Row) -> Result<T, StoreError>,
-    ) -> Result<Option<T>, StoreError> {
-        self.all(statement).await?.first().map(read).transpose()
+        match &self.0.database {
+            Database::Sqlite(sqlite) => sqlite.close().await,
+            Database::Postgres(postgres) => postgres.close().await,
+        }
     }
 }

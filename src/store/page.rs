@@ -3,8 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use sqlx::{ColumnIndex, Decode, FromRow, Row, Type};
+
 use super::StoreError;
-use super::row::Row;
 use crate::game::Time;
 
 /// The place after the item that was created at `created_at` and has this `id`.
@@ -44,7 +45,27 @@ pub struct PageRequest {
 
 pub struct Page<T> {
     pub items: Vec<T>,
+    /// The ids of the items that belong on this page and cannot be read.
+    pub damaged: Vec<String>,
     pub next: Option<Cursor>,
+}
+
+/// A row of a list. If it cannot be decoded it keeps its place, so that it does not hide the others.
+pub(super) struct Listed<T> {
+    place: Cursor,
+    row: sqlx::Result<T>,
+}
+
+impl<'r, R: Row, T: FromRow<'r, R>> FromRow<'r, R> for Listed<T>
+where
+    &'r str: ColumnIndex<R>,
+    i64: Decode<'r, R::Database> + Type<R::Database>,
+    String: Decode<'r, R::Database> + Type<R::Database>,
+{
+    fn from_row(row: &'r R) -> sqlx::Result<Listed<T>> {
+        let place = Cursor { created_at: Time(row.try_get("created_at")?), id: row.try_get("id")? };
+        Ok(Listed { place, row: T::from_row(row) })
+    }
 }
 
 impl PageRequest {
@@ -53,23 +74,24 @@ impl PageRequest {
         i64::from(self.limit) + 1
     }
 
-    /// A damaged row is logged and left out, so that it does not hide the others.
-    pub(super) fn page<T>(
+    pub(super) fn page<R, T>(
         &self,
-        rows: &[Row],
-        read: impl Fn(&Row) -> Result<T, StoreError>,
-    ) -> Result<Page<T>, StoreError> {
-        let (shown, rest) = rows.split_at(rows.len().min(self.limit.into()));
-        let readable = |row: &Row| {
-            let id = row.get::<&str>("id").unwrap_or_default();
-            read(row).inspect_err(|error| tracing::error!(id, %error, "left out of a list")).ok()
-        };
-        let next = match shown.last() {
-            Some(last) if !rest.is_empty() => {
-                Some(Cursor { created_at: last.time("created_at")?, id: last.get("id")? })
+        mut rows: Vec<Listed<R>>,
+        read: impl Fn(R) -> Result<T, StoreError>,
+    ) -> Page<T> {
+        let has_more = rows.len() > usize::from(self.limit);
+        rows.truncate(self.limit.into());
+        let next = rows.last().filter(|_| has_more).map(|last| last.place.clone());
+        let mut page = Page { items: Vec::with_capacity(rows.len()), damaged: Vec::new(), next };
+        for Listed { place, row } in rows {
+            match row.map_err(StoreError::from).and_then(&read) {
+                Ok(item) => page.items.push(item),
+                Err(error) => {
+                    tracing::error!(id = place.id, %error, "left out of a list");
+                    page.damaged.push(place.id);
+                }
             }
-            _ => None,
-        };
-        Ok(Page { items: shown.iter().filter_map(readable).collect(), next })
+        }
+        page
     }
 }

@@ -1,7 +1,8 @@
 // Talks to the server over a network that may fail at any moment.
 
 import { ask } from "./dialogs.js";
-import { byId, fill, pause } from "./dom.js";
+import { byId, fill, pause, toast } from "./dom.js";
+import { currentToken, keepToken, passOver, preferOwner } from "./tokens.js";
 import { language, t } from "./words.js";
 
 const RETRY_DELAY = 1000;
@@ -17,21 +18,10 @@ export class Refusal extends Error {
   }
 }
 
-/** On the server's own machine a guest can step aside, to see the games that need no token. */
-export const isGuestAside = () => localStorage.getItem("qiju.aside") !== null;
-export const hasGuest = () => localStorage.getItem("qiju.token") !== null;
-
-export function toggleGuestAside() {
-  if (isGuestAside()) localStorage.removeItem("qiju.aside");
-  else localStorage.setItem("qiju.aside", "");
-}
-
-const token = () => (isGuestAside() ? null : localStorage.getItem("qiju.token"));
-
-/** @returns {Record<string, string>} */
-const headers = () => ({
+/** @param {string | null} token @returns {Record<string, string>} */
+const headers = (token) => ({
   "Accept-Language": language,
-  ...(token() ? { Authorization: `Bearer ${token()}` } : {}),
+  ...(token ? { Authorization: `Bearer ${token}` } : {}),
 });
 
 /** @param {boolean} isLost */
@@ -55,9 +45,10 @@ export async function send(method, path, body, signal) {
   };
   const key = randomKey();
   for (let hasRegistered = false; ; ) {
+    const token = currentToken();
     const response = await fetch(`v1/${path}`, {
       ...request,
-      headers: { ...headers(), "Idempotency-Key": key },
+      headers: { ...headers(token), "Idempotency-Key": key },
     }).catch(() => null);
     signal?.throwIfAborted();
     const isLost = !response || response.status > 501;
@@ -65,7 +56,16 @@ export async function send(method, path, body, signal) {
     if (!response || isLost || response.status === 429) {
       await pause(1000 * Number(response?.headers.get("Retry-After")) || RETRY_DELAY);
     } else if (response.status === 401 && !hasRegistered) {
-      if (token()) localStorage.removeItem("qiju.token");
+      passOver(token);
+      if (!currentToken()) preferOwner(false);
+      if (currentToken()) continue;
+      if (token)
+        toast(
+          t(
+            "This server does not know your account, so you play as a new guest.",
+            "这个服务器不认识你的账号，已为你新建一位访客。",
+          ),
+        );
       await becomeGuest();
       hasRegistered = true;
     } else if (response.ok) {
@@ -82,13 +82,36 @@ export async function call(method, path, body, signal) {
   return response.status === 204 ? null : response.json();
 }
 
-/** Registers a guest, unless the page has a token already. */
+/** @type {Promise<void> | undefined} */
+let registering;
+
+/** Registers a guest, unless the page has a token already. Requests that are refused together share one. */
 export async function becomeGuest() {
-  localStorage.removeItem("qiju.aside");
-  if (token()) return;
+  if (!currentToken()) preferOwner(false);
+  if (currentToken()) return;
+  registering ??= register().finally(() => {
+    registering = undefined;
+  });
+  await registering;
+}
+
+async function register() {
   const isClosed = (await call("GET", "info")).needs_signup_key;
   const signup_key = isClosed ? await ask(t("This server needs a sign-up key", "请输入注册密钥")) : undefined;
-  localStorage.setItem("qiju.token", (await call("POST", "players", { signup_key })).token);
+  keepToken((await call("POST", "players", { signup_key })).token, { isOwner: false });
+}
+
+/** Takes the owner's token, if the server says that it is one. @param {string} token */
+export async function signIn(token) {
+  const response = await fetch("v1/players/me", { headers: headers(token) }).catch(() => null);
+  if (response?.ok && (await response.json()).id === "local") keepToken(token, { isOwner: true });
+  else
+    toast(
+      t(
+        "That is no token of this server's owner. `qiju token` prints one.",
+        "这不是本服务器主人的令牌。可以用 `qiju token` 生成一个。",
+      ),
+    );
 }
 
 /**

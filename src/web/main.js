@@ -1,6 +1,6 @@
 // Starts the page, and shows the screen that the address names.
 
-import { becomeGuest, call, hasGuest, isGuestAside, toggleGuestAside } from "./api.js";
+import { becomeGuest, call, signIn } from "./api.js";
 import { ask } from "./dialogs.js";
 import { button, byId, fill, html, toast } from "./dom.js";
 import { editorScreen } from "./editor.js";
@@ -8,6 +8,7 @@ import { gamesScreen, importFiles, libraryScreen, savesScreen } from "./lists.js
 import { playScreen } from "./play.js";
 import { homeScreen, invitationScreen, newGame } from "./setup.js";
 import { musicIsOn, soundIsOn, toggleMusic, toggleSound } from "./sound.js";
+import { hasGuest, hasOwner, preferOwner, prefersOwner } from "./tokens.js";
 import { switchLanguage, t } from "./words.js";
 
 /** @type {Record<string, (screen: import("./types.js").Screen) => Promise<unknown>>} */
@@ -18,12 +19,29 @@ const SCREENS = {
   library: libraryScreen,
   editor: editorScreen,
   invite: invitationScreen,
+  "sign-in": signInScreen,
 };
 
 let leaving = new AbortController();
 
+/** The link that the server prints. It leaves no entry in the history. @param {import("./types.js").Screen} screen */
+async function signInScreen({ argument }) {
+  history.replaceState(null, "", "#/");
+  await signIn(argument);
+  await route();
+}
+
+async function askForToken() {
+  const token = await ask(t("The owner's token, from `qiju token`", "主人的令牌（用 `qiju token` 生成）"));
+  if (token) await signIn(token.trim()).then(showGames);
+}
+
 function switchPlayer() {
-  toggleGuestAside();
+  preferOwner(!prefersOwner());
+  showGames();
+}
+
+function showGames() {
   location.hash = `#/games?at=${Date.now()}`;
 }
 
@@ -55,8 +73,9 @@ function drawHeader(current) {
     switcher(t("Sounds", "音效"), soundIsOn, toggleSound),
     switcher(t("Music", "音乐"), musicIsOn, toggleMusic),
     hasGuest() &&
-      !needsToken &&
-      switcher(t("This machine's games", "本机的对局"), isGuestAside, switchPlayer),
+      (hasOwner() || !needsToken) &&
+      switcher(t("The owner's games", "主人的对局"), prefersOwner, switchPlayer),
+    needsToken && !hasOwner() && button(t("Sign in as the owner", "以主人身份登录"), askForToken),
     button(t("My name", "我的名字"), rename),
   ];
   fill(
@@ -116,6 +135,7 @@ addEventListener("drop", (event) => {
 
 document.documentElement.lang = t("en", "zh-Hans");
 const needsToken = (await call("GET", "info")).needs_token;
-if (needsToken && !location.hash.includes("key=")) await becomeGuest().catch((error) => toast(error.message));
+if (needsToken && !/key=|sign-in/.test(location.hash))
+  await becomeGuest().catch((error) => toast(error.message));
 addEventListener("hashchange", route);
 route();

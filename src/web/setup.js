@@ -111,7 +111,30 @@ export async function homeScreen() {
   location.replace(`#/game/${(unfinished ?? (await call("POST", "games", { mode: "ai" }))).id}`);
 }
 
-/** Even on the server's own machine the guest needs a token, or both players would be `local`. @param {Screen} screen */
+/** @param {number} millis */
+const span = (millis) =>
+  `${Math.floor(millis / 60_000)}:${String(Math.floor(millis / 1000) % 60).padStart(2, "0")}`;
+
+/**
+ * What the guest agrees to, beside the position.
+ * @param {{turn: string, undo: string, moves: string[], clock: import("./types.js").Clock | null}} invitation
+ */
+function termsOf({ turn, undo, moves, clock }) {
+  const terms = [t(`${nameOf(turn)} is to move.`, `轮到${nameOf(turn)}走棋。`)];
+  if (moves.length) terms.push(t(`Moves played already: ${moves.length}.`, `已经走了 ${moves.length} 步。`));
+  if (undo === "off") terms.push(t("Undo is off.", "不能悔棋。"));
+  if (!clock) return [...terms, t("There is no clock.", "不计时。")];
+  for (const [side, left] of Object.entries(clock.remaining_ms))
+    terms.push(
+      t(`${nameOf(side)} has ${span(left)} on the clock.`, `${nameOf(side)}的时间是 ${span(left)}。`),
+    );
+  const [added, cap] = [clock.increment_ms / 1000, clock.per_move_ms];
+  if (added) terms.push(t(`Each move adds ${added} s.`, `每步加 ${added} 秒。`));
+  if (cap) terms.push(t(`A move may take ${span(cap)}.`, `步时 ${span(cap)}。`));
+  return terms;
+}
+
+/** Even on an open server the guest needs a token, or both players would be `local`. @param {Screen} screen */
 export async function invitationScreen({ root, argument }) {
   const path = `invites/${encodeURIComponent(argument)}`;
   const invitation = await call("GET", path);
@@ -134,6 +157,7 @@ export async function invitationScreen({ root, argument }) {
     html("h1", {}, t(`${host} invites you to play ${game}`, `${host}邀请你下${game}`)),
     thumbnail(invitation),
     html("p", {}, t(`You play ${side}.`, `你是${side}。`)),
+    html("ul", {}, ...termsOf(invitation).map((term) => html("li", {}, term))),
     field(t("Your name (optional)", "你的名字（可不填）"), name),
     html("button", { class: "primary" }, t("Accept", "接受邀请")),
   ];

@@ -192,7 +192,7 @@ export class Study {
       ? { variant: this.game.variant, fen: this.game.start_fen, moves: this.#moves.slice(0, ply) }
       : { from: { game: this.game.id, ply } };
     const mayPlayOn = (this.shown || this.game.mode === "record") && !this.path("").includes("key=");
-    const better = reviewed?.grade !== "good" && reviewed?.best_notation;
+    const better = reviewed && reviewed.grade in MARKS && reviewed.best_notation;
     fill(
       this.#notes,
       reviewed &&

@@ -4,7 +4,7 @@
  * @typedef {{move: string, notation: string, captured: string | null, check: boolean}} Move
  * @typedef {{winner: string | null, reason: string, line?: string[]}} Result
  * @typedef {{kind: string, name: string | null, level?: number}} Player
- * @typedef {{remaining_ms: Record<string, number>, move_remaining_ms: number, per_move_ms: number | null, running: string | null}} Clock
+ * @typedef {{remaining_ms: Record<string, number>, increment_ms: number, move_remaining_ms: number, per_move_ms: number | null, running: string | null}} Clock
  * @typedef {{cp?: number, mate?: number}} Score
  * @typedef {{
  *   variant: string, start_fen: string, fen: string, ply: number, turn: string, check: boolean, board: string[],

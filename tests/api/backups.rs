@@ -1,72 +1,22 @@
-//! Backups, copies, and the databases that earlier releases wrote.
+//! Backups and copies.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{App, Crowd, Database, MATING_GAME, Process, complaint, has, log, qiju};
-
-/// Each has a SQLite file, a PostgreSQL dump, and the answers that it gave, in `tests/data/releases`.
-const RELEASES: [&str; 1] = ["0.1.0"];
-
-async fn run(arguments: &[&str]) -> String {
-    let mut command = qiju(arguments);
-    let output = tokio::task::spawn_blocking(move || command.output().unwrap()).await.unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
-
-fn fixture(release: &str, extension: &str) -> Vec<u8> {
-    std::fs::read(format!("tests/data/releases/{release}.{extension}")).unwrap()
-}
-
-fn file_of(release: &str) -> Database {
-    let database = Database::file();
-    std::fs::write(database.path(), fixture(release, "sqlite")).unwrap();
-    database
-}
-
-/// Serves the database, and checks that it says what the release said, and that its games can go on.
-async fn assert_whole(database: Database, release: &str) {
-    let app = App::on(database, Default::default(), Default::default()).await;
-    let then: Value = serde_json::from_slice(&fixture(release, "json")).unwrap();
-    let player = app.bearing(&then["token"]);
-    for (path, answer) in then["answers"].as_object().unwrap() {
-        let now = player.get(path).await.ok();
-        assert!(has(&now, answer), "{path} was {answer}\nand is {now}");
-    }
-    for id in player.listed("/v1/games?your_turn=true", "id").await.as_array().unwrap() {
-        let game = player.game(json!({"id": id}));
-        game.play(game.read().await["legal_moves"][0].as_str().unwrap()).await.ok();
-    }
-}
-
-#[tokio::test]
-async fn what_each_release_stored_still_opens_whole() {
-    for release in RELEASES {
-        assert_whole(file_of(release), release).await;
-    }
-}
-
-#[tokio::test]
-#[ignore = "needs PostgreSQL"]
-async fn what_each_release_stored_in_postgres_still_opens_whole() {
-    for release in RELEASES {
-        let database = Database::postgres().await;
-        database.execute(&String::from_utf8(fixture(release, "sql")).unwrap()).await;
-        assert_whole(database, release).await;
-    }
-}
+use crate::support::{Crowd, Database, MATING_GAME, Process, complaint, log, output, qiju};
+use crate::upgrades::{RELEASES, assert_whole, database_of, file_of};
 
 #[tokio::test]
 async fn a_copy_takes_every_table_and_never_overwrites() {
-    let (source, target) = (file_of(RELEASES[0]), Database::new().await);
+    let (source, target, upgraded) = (file_of(RELEASES[0]), Database::new().await, Database::file());
     let arguments = ["copy", "--from", &source.name, "--to", &target.name];
-    let report = run(&arguments).await;
-    for table in source
-        .texts("SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> 'qiju_migrations'")
-        .await
-    {
-        let rows = &source.texts(&format!("SELECT CAST(COUNT(*) AS TEXT) FROM {table}")).await[0];
-        assert!(report.contains(&format!(" {rows} {table}\n")), "{table}: {report}");
+    let report = output(&arguments).await;
+    let tables = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> 'qiju_migrations'";
+    drop(Process::start(&upgraded));
+    for table in upgraded.texts(tables).await {
+        assert!(report.contains(&format!(" {table}\n")), "{table}: {report}");
+    }
+    for table in source.texts(tables).await {
+        assert!(report.contains(&format!(" {} {table}\n", source.count(&table).await)), "{table}: {report}");
     }
     assert!(complaint(&arguments).contains("in use already"));
     assert_whole(target, RELEASES[0]).await;
@@ -93,13 +43,13 @@ async fn a_backup_taken_during_play_restores_with_whole_games() {
         (Crowd::gather(&server, 8).await, ["backup", &backup.name, "--database", &live.name]);
     let back_up = async {
         crowd.reaches(10).await;
-        run(&arguments).await;
+        output(&arguments).await;
     };
     crowd.play(std::slice::from_ref(&server), back_up).await;
     assert_eq!(backup.folder.path().read_dir().unwrap().count(), 1);
     assert!(complaint(&arguments).contains("in use already"));
 
-    run(&["copy", "--from", &backup.name, "--to", &restored.name]).await;
+    output(&["copy", "--from", &backup.name, "--to", &restored.name]).await;
     for database in [backup, restored] {
         let (server, mut plies) = (Process::start(&database), 0);
         for id in server.listed("/v1/games", "id").await.as_array().unwrap() {
@@ -121,5 +71,85 @@ async fn a_backup_of_the_wrong_postgres_database_is_refused_and_creates_nothing(
         other.texts("SELECT tablename::TEXT FROM pg_tables WHERE schemaname = 'public'").await,
         [""; 0]
     );
+    assert_eq!(backup.folder.path().read_dir().unwrap().count(), 0);
+}
+
+/// Every file of a folder, with its bytes.
+fn contents(database: &Database) -> Vec<(std::ffi::OsString, Vec<u8>)> {
+    let entries = database.folder.path().read_dir().unwrap().map(Result::unwrap);
+    entries.map(|entry| (entry.file_name(), std::fs::read(entry.path()).unwrap())).collect()
+}
+
+#[tokio::test]
+async fn a_source_of_an_older_release_is_only_read_and_its_backup_is_the_way_back() {
+    let (source, backup, restored) =
+        (database_of(RELEASES[0]).await, Database::file(), Database::new().await);
+    output(&["backup", &backup.name, "--database", &source.name]).await;
+    let mut read_only = backup.path().metadata().unwrap().permissions();
+    read_only.set_readonly(true);
+    std::fs::set_permissions(backup.path(), read_only).unwrap();
+    let before = contents(&backup);
+    let file = restored.folder.path().join("game.pgn");
+    std::fs::write(&file, "1. h2e2").unwrap();
+
+    output(&["import", "--dry-run", file.to_str().unwrap(), "--database", &backup.name]).await;
+    output(&["copy", "--from", &backup.name, "--to", &restored.name]).await;
+    output(&["copy", "--from", &source.name, "--to", &Database::file().name]).await;
+    assert!(complaint(&["copy", "--from", &restored.name, "--to", &source.name]).contains("in use already"));
+    assert!(contents(&backup) == before);
+    assert_eq!((source.count("qiju_migrations").await, backup.count("qiju_migrations").await), (1, 1));
+    assert_whole(restored, RELEASES[0]).await;
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_database_its_copy_and_its_backup_are_their_owners_alone() {
+    let (original, copy, backup) = (Database::file(), Database::file(), Database::file());
+    drop(Process::start(&original));
+    std::fs::write(copy.path(), "").unwrap();
+    output(&["copy", "--from", &original.name, "--to", &copy.name]).await;
+    output(&["backup", &backup.name, "--database", &original.name]).await;
+    for file in [&original, &copy, &backup].into_iter().flat_map(|one| one.folder.path().read_dir().unwrap())
+    {
+        let file = file.unwrap();
+        assert_eq!(std::os::unix::fs::MetadataExt::mode(&file.metadata().unwrap()) & 0o077, 0, "{file:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_backup_says_when_its_source_is_damaged() {
+    let (source, backup) = (database_of(RELEASES[0]).await, Database::file());
+    source.execute("UPDATE games SET log = '???' WHERE variant = 'jieqi'").await;
+    let id = &source.texts("SELECT id FROM games WHERE variant = 'jieqi'").await[0];
+    let said = complaint(&["backup", &backup.name, "--database", &source.name]);
+    assert!(said.contains("damaged") && said.contains(id), "{said}");
+    assert_eq!(backup.count("games").await, source.count("games").await);
+
+    let (source, backup) = (file_of(RELEASES[0]), Database::file());
+    source.corrupt("saves").await;
+    assert!(complaint(&["backup", &backup.name, "--database", &source.name]).contains("source is damaged"));
+    assert!(!qiju(&["copy", "--from", &source.name, "--to", &backup.name]).status().unwrap().success());
+    assert_eq!(contents(&backup), []);
+}
+
+/// A limit on the size of its files fails a write as a full disk does.
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_backup_that_finds_no_room_blames_its_destination_and_leaves_nothing() {
+    let (live, backup) = (Database::file(), Database::file());
+    let _server = Process::start(&live);
+    let limited = [
+        "-c",
+        r#"ulimit -f 80; exec "$@""#,
+        "sh",
+        env!("CARGO_BIN_EXE_qiju"),
+        "backup",
+        &backup.name,
+        "--database",
+        &live.name,
+    ];
+    let said =
+        String::from_utf8(std::process::Command::new("sh").args(limited).output().unwrap().stderr).unwrap();
+    assert!(said.contains(&format!("cannot write {}", backup.name)), "{said}");
     assert_eq!(backup.folder.path().read_dir().unwrap().count(), 0);
 }

@@ -19,9 +19,7 @@ async fn every_level_above_zero_takes_a_mate_and_shuns_perpetual_check() {
     let app = App::start().await;
     for level in 1..=10 {
         let against = |moves: &[&str]| json!({"mode": "ai", "side": "black", "level": level, "think_ms": 300, "moves": moves});
-        if level > 1 {
-            assert_has!(app.new_game(against(&MATING_GAME[..24])).await.first, {"result": {"winner": "red"}});
-        }
+        assert_has!(app.new_game(against(&MATING_GAME[..24])).await.first, {"result": {"winner": "red"}});
         let mut losing = against(&["i8i9", "e9e8", "i9i8", "e8e9", "i8i9", "e9e8"]);
         losing["fen"] = json!("4k4/8R/9/9/9/9/9/9/9/rrBA1K3 w");
         assert_ne!(log(&app.new_game(losing).await.first)[6], "i9i8", "level {level}");

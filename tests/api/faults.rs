@@ -54,7 +54,7 @@ async fn a_full_disk_refuses_moves_until_there_is_room_again() {
 
 #[tokio::test]
 async fn while_another_process_holds_the_lock_reads_go_on_and_no_clock_runs_down() {
-    let app = App::on(Database::file(), Default::default(), Default::default()).await;
+    let app = App::on(Database::file(), crate::support::open(), Default::default()).await;
     let game = app.new_game(json!({"clock": {"initial_ms": 60_000}})).await;
     game.play("h2e2").await.ok();
     let mut stream = Stream::open(&game, "").await;
@@ -105,9 +105,33 @@ async fn a_write_that_the_database_refuses_does_not_fail_its_neighbours() {
     app.database.execute("CREATE UNIQUE INDEX only_once ON games (title)").await;
     let create = |number| app.post("/v1/games", json!({"title": (number % 4 == 0).then_some("twin")}));
     let replies = join_all((0..32).map(create)).await;
-    assert_eq!(replies.iter().filter(|reply| reply.status == 503).count(), 7);
+    assert_eq!(replies.iter().filter(|reply| reply.json()["code"] == "internal_error").count(), 7);
     assert_eq!(app.listed("/v1/games", "id").await.as_array().unwrap().len(), 25);
     assert_eq!(app.database.texts("SELECT CAST(stored AS TEXT) FROM players").await, ["25"]);
+}
+
+#[tokio::test]
+async fn moves_that_come_together_each_get_their_own_outcome() {
+    let app = App::start().await;
+    app.database.execute("CREATE UNIQUE INDEX only_once ON games (ply) WHERE log LIKE 'h2e2%'").await;
+    // With moves that the database refuses among them, and without.
+    for (texts, refused) in [(["h2e2", "b2e2", "a0a1"], 19), (["i0i1", "b2e2", "a0a1"], 0)] {
+        let games = join_all([(); 60].map(|()| app.new_game(json!({})))).await;
+        let play_twice = async |(game, text): (&crate::support::Game, &str)| {
+            let play = || game.post("moves", json!({"move": text, "version": 1}));
+            let (first, second) = tokio::join!(play(), play());
+            let (statuses, now) =
+                ([first.status.min(second.status), first.status.max(second.status)], game.read().await);
+            let stored = crate::support::log(&now);
+            assert!(
+                statuses == [200, 409] && stored == [text] || statuses == [500; 2] && stored.is_empty(),
+                "{statuses:?} {stored:?}"
+            );
+            stored.is_empty()
+        };
+        let failures = join_all(games.iter().zip(texts.into_iter().cycle()).map(play_twice)).await;
+        assert_eq!(failures.into_iter().filter(|&has_failed| has_failed).count(), refused);
+    }
 }
 
 #[tokio::test]
@@ -138,7 +162,12 @@ async fn one_damaged_row_is_reported_and_takes_nothing_else_down() {
             app.listed("/v1/games", "id").await.as_array().unwrap().contains(&sound.first["id"]),
             "{damage}"
         );
-        assert!(app.get("/v1/exports").await.text().contains("sound"), "{damage}");
+        for format in ["pgn", "text", "dhtmlxq"] {
+            let file = app.get(&format!("/v1/exports?format={format}")).await.text();
+            assert!(file.contains("sound") && file.contains(&format!("{id} is damaged")), "{damage}: {file}");
+        }
+        let list = app.get("/v1/games").await.text();
+        assert!(list.contains(id), "it is listed, or named as damaged: {damage}");
         app.delete(&game.path).await.ok();
     }
     assert_eq!(app.listed("/v1/games", "title").await, json!(["sound"]));
@@ -166,4 +195,77 @@ async fn idempotency_keys_are_purged_after_their_day() {
     app.resume().await;
     let is_purged = async || app.database.texts("SELECT name FROM idempotency_keys").await == ["new"];
     crate::support::eventually(async || is_purged().await.then_some(())).await;
+}
+
+#[tokio::test]
+async fn a_corrupt_file_is_damage_and_no_reason_to_try_again() {
+    let mut app = App::on(Database::file(), crate::support::open(), Default::default()).await;
+    let save = app.new_game(json!({})).await.save("残局").await;
+    app.stop().await;
+    app.database.corrupt("saves").await;
+    app.resume().await;
+    app.get(&format!("/v1/saves/{}", save["id"].as_str().unwrap())).await.refused(500, "damaged_data");
+    app.get("/readyz").await.refused(500, "damaged_data");
+}
+
+#[tokio::test]
+async fn a_request_that_races_a_deletion_finds_nothing_or_nobody() {
+    let app = App::start().await;
+    for round in 0..30 {
+        let player = app.new_player("甲").await;
+        let game = player.new_game(json!({"moves": ["h2e2"]})).await;
+        let (keyed, comment) =
+            (game.seen_by(&player.header("idempotency-key", "k")), format!("{}/comments/0", game.path));
+        let replies = tokio::join!(
+            player.delete(if round % 2 == 0 { &game.path } else { "/v1/players/me" }),
+            game.act("review"),
+            game.act("share"),
+            game.act("restart"),
+            keyed.play("h9g7"),
+            player.send("PUT", &comment, r#"{"text": "a"}"#),
+            player.post("/v1/saves", json!({"name": "a", "game": game.first["id"]})),
+            player.send("POST", "/v1/imports", "1. h2e2"),
+            player.post("/v1/players/me/token", json!({})),
+        );
+        let (deleted, a, b, c, d, e, f, g, h) = replies;
+        deleted.ok();
+        for reply in [a, b, c, d, e, f, g, h] {
+            assert!(reply.status < 300 || [401, 404].contains(&reply.status), "{}", reply.text());
+        }
+    }
+    assert_eq!(app.database.count("games WHERE id NOT IN (SELECT game FROM seats)").await, 0);
+    let wrong = "players p WHERE stored <> (SELECT COUNT(*) FROM seats WHERE player = p.id) + (SELECT COUNT(*) FROM saves WHERE player = p.id)";
+    assert_eq!(app.database.count(wrong).await, 0);
+}
+
+#[tokio::test]
+async fn a_damaged_review_is_given_up_and_can_be_asked_for_again() {
+    let app = App::start().await;
+    let game = app.new_game(json!({"variant": "gomoku", "size": 5})).await;
+    let id = game.first["id"].as_str().unwrap();
+    let damaged = format!(
+        "INSERT INTO reviews (game, version, player, moves, findings) VALUES ('{id}', 1, 'local', '', '[');
+         INSERT INTO jobs (kind, subject, lease) VALUES ('review', '{id}', 0)"
+    );
+    app.database.execute(&damaged).await;
+    let is_idle = async || (app.database.count("jobs").await == 0).then_some(());
+    crate::support::eventually(is_idle).await;
+    game.act("review").await.ok();
+    crate::support::eventually(is_idle).await;
+    assert_has!(game.get("/review").await.ok(), {"state": "done"});
+}
+
+#[tokio::test]
+async fn a_server_that_can_write_nothing_starts_and_serves_reads() {
+    let mut app = App::on(Database::file(), crate::support::open(), Default::default()).await;
+    let game = app.new_game(json!({"clock": {"initial_ms": 60_000}})).await;
+    game.play("h2e2").await.ok();
+    app.stop().await;
+    app.pass_time(3_600_000);
+    let mut other = app.database.sqlite().await;
+    sqlx::raw_sql("BEGIN IMMEDIATE").execute(&mut other).await.unwrap();
+    app.resume().await;
+    assert_has!(game.read().await, {"ply": 1});
+    drop(other);
+    assert_has!(game.play("h9g7").await.ok(), {"ply": 2, "status": "playing"});
 }

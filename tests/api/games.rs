@@ -139,3 +139,39 @@ async fn a_filtered_list_follows_each_change_of_mode_and_status() {
         found("status=finished").await && !found("status=playing").await && !found("variant=xiangqi").await
     );
 }
+
+#[tokio::test]
+async fn in_chess_resigning_to_a_side_that_cannot_mate_is_a_draw() {
+    let app = App::start().await;
+    for (loser, winner) in [("white", json!(null)), ("black", json!("white"))] {
+        let game = app.new_game(json!({"variant": "chess", "fen": "k7/8/8/8/8/8/8/6RK w"})).await;
+        assert_has!(game.post("resign", json!({"side": loser})).await.ok(), {"result": {"winner": winner, "reason": "resignation"}});
+    }
+}
+
+#[tokio::test]
+async fn a_search_ignores_case_and_width_in_any_script_and_takes_no_wildcard() {
+    let app = App::start().await;
+    let player = app.new_player("Ωμέγα").await;
+    player.new_game(json!({"title": "RÉTI ５０％"})).await.save("ЭТЮД").await;
+    for (query, count) in
+        [("games?q=réti 50%25", 1), ("games?q=ωΜΈΓΑ", 1), ("saves?q=этюд", 1), ("games?q=r_ti", 0)]
+    {
+        assert_eq!(
+            player.listed(&format!("/v1/{query}"), "id").await.as_array().unwrap().len(),
+            count,
+            "{query}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_game_opened_from_a_record_says_what_it_leaves_behind() {
+    let app = App::start().await;
+    let report =
+        app.send("POST", "/v1/imports", "[Site \"上海\"]\n\n1. h2e2 {当头炮} h9g7 (1... h7e7) *").await.ok();
+    let copy = app.new_game(json!({"from": {"game": report["records"][0]["game"]}})).await;
+    let said = copy.first["left_out"].to_string();
+    assert!(["Site", "Comments", "Variations"].iter().all(|part| said.contains(part)), "{said}");
+    assert_eq!(app.new_game(json!({"from": {"game": copy.first["id"]}})).await.first.get("left_out"), None);
+}

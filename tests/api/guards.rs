@@ -32,7 +32,7 @@ async fn a_request_without_a_token_is_local_only_as_far_as_the_operator_allows()
         ];
         for ((name, value), status) in headers.into_iter().zip(statuses) {
             assert_eq!(
-                app.header(name, value).get("/v1/games").await.status,
+                app.header(name, value).post("/v1/position", json!({})).await.status,
                 status,
                 "{tokenless:?}, {name}: {value}"
             );
@@ -85,16 +85,18 @@ async fn a_forwarded_address_counts_only_from_a_trusted_proxy() {
 }
 
 #[tokio::test]
-async fn stored_data_is_capped_for_everyone_but_local() {
+async fn stored_data_is_capped_for_everyone_but_the_owner() {
     let app = App::with(Policy::default(), Limits { stored_per_player: 2, ..Limits::default() }).await;
     let player = app.new_player("甲").await;
     let game = player.new_game(json!({})).await;
     game.save("second").await;
     game.act("restart").await.refused(403, "forbidden");
     player.delete(&game.path).await.ok();
-    for client in [&player, &app, &app, &app] {
+    let owner = app.owner().await;
+    for client in [&player, &app, &app, &owner] {
         client.new_game(json!({})).await;
     }
+    app.post("/v1/games", json!({})).await.refused(403, "forbidden");
 }
 
 #[tokio::test]
@@ -131,4 +133,21 @@ async fn only_listed_origins_may_call_from_a_browser() {
     let tokenless = from("https://example.org").get("/v1/games").await;
     assert_eq!(tokenless.header("access-control-allow-origin"), "https://example.org");
     assert_has!(tokenless.json(), {"code": "unauthorized"});
+}
+
+#[tokio::test]
+async fn a_caller_without_a_token_has_a_players_limits() {
+    let limits =
+        Limits { streams_per_player: 0, searches_per_player: 0, imports_per_player: 0, ..Limits::default() };
+    let app = App::with(Policy::default(), limits).await;
+    let game = app.new_game(json!({"think_ms": 1})).await;
+    for (client, is_limited) in [((*app).clone(), true), (app.owner().await, false)] {
+        let (game, import) = (game.seen_by(&client), client.send("POST", "/v1/imports", "1. h2e2").await);
+        for reply in
+            [game.get("?after=0").await, game.act("hint").await, game.get("/replay.gif").await, import]
+        {
+            assert_eq!(reply.status / 100, if is_limited { 4 } else { 2 }, "{}", reply.text());
+            assert_eq!(reply.status == 429, is_limited);
+        }
+    }
 }

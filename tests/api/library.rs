@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{App, assert_has};
+use crate::support::{App, assert_has, eventually};
 
 #[tokio::test]
 async fn every_handicap_survives_a_save_a_restart_and_an_export() {
@@ -94,4 +94,53 @@ async fn in_a_live_game_of_jieqi_only_the_server_turns_pieces_up() {
     assert_has!(game.first, {"undo": "off"});
     game.play("a3a4R").await.refused(422, "unreadable_move");
     assert_eq!(game.play("a3a4").await.ok()["moves"][0]["move"].as_str().unwrap().len(), 5);
+}
+
+#[tokio::test]
+async fn a_goal_is_not_achieved_off_the_board() {
+    let app = App::start().await;
+    let composition = app.new_game(json!({"from": {"library": "seven-stars"}})).await;
+    assert_has!(composition.offer("draw").await.ok(), {"result": null, "goal": {"state": "open"}});
+    for settings in [json!({"side": "black", "level": 0}), json!({"mode": "hotseat"})] {
+        let game = app.new_game(json!({"from": {"library": "seven-stars"}})).await;
+        app.patch(&format!("{}?wait=false", game.path), settings).await.ok();
+        let resigned = eventually(async || {
+            Some(game.post("resign", json!({"side": "black"})).await).filter(|reply| reply.status == 200)
+        });
+        assert_has!(resigned.await.ok(), {"result": {"winner": "red"}, "goal": {"state": "failed"}});
+    }
+}
+
+#[tokio::test]
+async fn a_goal_is_not_achieved_against_a_weakened_defence() {
+    let app = App::start().await;
+    for mut settings in [
+        json!({"level": 9}),
+        json!({"think_ms": 1}),
+        json!({"mode": "hotseat"}),
+        json!({"clock": {"initial_ms": 600_000, "per_move_ms": 50}}),
+    ] {
+        settings["from"] = json!({"library": "horse-cannon"});
+        let mated = app.new_game(settings).await.play("b2e2").await.ok();
+        assert_has!(mated, {"result": {"reason": "checkmate"}, "goal": {"state": "failed"}});
+    }
+
+    // The defender's moves were the solver's own, whether the computer then takes over the game or a copy of it.
+    let game = app.new_game(json!({"from": {"library": "double-chariots"}, "mode": "hotseat"})).await;
+    for text in ["a6a7", "i4i3"] {
+        game.play(text).await.ok();
+    }
+    let copy = app.new_game(json!({"from": {"game": game.first["id"]}, "mode": "ai"})).await;
+    assert_has!(copy.first, {"goal": {"state": "failed"}});
+    assert_has!(app.patch(&game.path, json!({"mode": "ai"})).await.ok(), {"goal": {"state": "failed"}});
+    assert_has!(game.act("restart").await.ok(), {"goal": {"state": "open"}});
+}
+
+#[tokio::test]
+async fn a_goal_fails_once_its_moves_are_used_up_until_they_are_taken_back() {
+    let app = App::start().await;
+    let game = app.new_game(json!({"from": {"library": "horse-cannon"}})).await;
+    assert_has!(game.play("b2a2").await.ok(), {"ply": 2, "goal": {"mate_in": 1, "state": "failed"}});
+    assert_has!(game.act("undo").await.ok(), {"goal": {"state": "open"}});
+    assert_has!(game.play("b2e2").await.ok(), {"goal": {"state": "achieved"}});
 }

@@ -1,24 +1,33 @@
 //! The API, tested over HTTP against a real server and a real database.
 
+mod access;
 mod backups;
 mod clocks;
 mod cluster;
 mod computer;
 mod events;
+mod fair_play;
+mod fair_shares;
 mod faults;
 mod games;
 mod guards;
 mod journeys;
 mod library;
+mod limits;
 mod monitoring;
 mod online;
 mod openapi;
 mod players;
+mod postgres;
 mod process;
+mod protocol;
+mod races;
 mod readme;
 mod records;
 mod requests;
 mod retries;
 mod saves;
+mod stopping;
 mod study;
 mod support;
+mod upgrades;

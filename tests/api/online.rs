@@ -110,3 +110,51 @@ async fn restarting_an_invitation_that_lapsed_gives_a_new_one() {
     guest.post(&path, json!({"version": 9})).await.refused(409, "stale_version");
     assert_has!(guest.post(&path, json!({})).await.ok(), {"status": "playing"});
 }
+
+#[tokio::test]
+async fn a_draw_offer_outlives_its_makers_move() {
+    let app = App::start().await;
+    let (red, black) = app.online_game(json!({})).await;
+    red.offer("draw").await.ok();
+    assert_has!(red.play("h2e2").await.ok(), {"offer": {"kind": "draw", "by": "red"}});
+    assert_has!(black.act("offers/accept").await.ok(), {"result": {"reason": "agreement"}});
+}
+
+#[tokio::test]
+async fn an_offer_is_never_swapped_under_its_receiver() {
+    let app = App::start().await;
+    let (red, black) = app.online_game(json!({"moves": ["h2e2", "h9g7"]})).await;
+    for (first, second) in [("undo", "draw"), ("draw", "undo")] {
+        let offered = red.offer(first).await.ok();
+        assert_eq!(red.offer(first).await.ok(), offered);
+        red.offer(second).await.refused(409, "offer_open");
+        assert_has!(black.offer(second).await.refused(409, "offer_open"), {"game": {"offer": {"kind": first}}});
+        black.act("offers/decline").await.ok();
+    }
+
+    // Nor by way of a move, which withdraws the request while black's consent is on its way.
+    let (red, black) = app.online_game(json!({"moves": ["h2e2", "h9g7"]})).await;
+    red.offer("undo").await.ok();
+    assert_has!(red.play("h0g2").await.ok(), {"offer": null});
+    red.offer("draw").await.refused(409, "offer_open");
+    black.act("offers/accept").await.refused(409, "no_offer");
+    black.play("i9h9").await.ok();
+    assert_has!(red.offer("draw").await.ok(), {"offer": {"kind": "draw"}, "result": null});
+}
+
+#[tokio::test]
+async fn an_invitation_shows_all_that_the_guest_agrees_to_and_then_nothing_of_the_game() {
+    let app = App::start().await;
+    let source = app.new_game(json!({"clock": {"initial_ms": 60_000}, "undo": "off"})).await;
+    source.play("h2e2").await.ok();
+    app.pass_time(58_000);
+    let game =
+        app.new_game(json!({"from": {"game": source.first["id"]}, "mode": "online", "side": "red"})).await;
+    let invite = format!("/v1/invites/{}", game.first["invite"].as_str().unwrap());
+    assert_has!(app.get(&invite).await.ok(), {
+        "side": "black", "turn": "black", "moves": ["h2e2"], "undo": "off",
+        "clock": {"initial_ms": 60_000, "remaining_ms": {"red": 60_000, "black": 2_000}},
+    });
+    app.new_player("客").await.post(&format!("{invite}/accept"), json!({})).await.ok();
+    assert_has!(app.get(&invite).await.ok(), {"open": false, "moves": [], "clock": {"remaining_ms": {"black": 60_000}}});
+}

@@ -73,7 +73,7 @@ async fn the_document_is_served_with_its_viewer_and_describes_every_route() {
 
 #[tokio::test]
 async fn no_route_shows_or_changes_a_game_or_save_for_a_stranger_and_a_spectator_only_reads() {
-    let app = App::start().await;
+    let app = App::guarded().await;
     let owner = app.new_player("主").await;
     let game = owner.new_game(json!({"title": "private", "moves": ["h2e2", "h9g7"]})).await;
     let (save, key) = (game.save("private").await, game.act("share").await.ok()["key"].clone());
@@ -85,7 +85,7 @@ async fn no_route_shows_or_changes_a_game_or_save_for_a_stranger_and_a_spectator
         let route = format!("{method} {path}");
         let is_public = PUBLIC.contains(&route.as_str());
         assert_eq!(
-            description.get("security").is_some(),
+            description["security"] == json!([{}]),
             is_public,
             "the document and this test differ on {route}"
         );
@@ -104,7 +104,8 @@ async fn no_route_shows_or_changes_a_game_or_save_for_a_stranger_and_a_spectator
         assert_eq!(status(&nobody, &address).await == 401, !is_public, "{route} without a token");
         if is_under_game || is_under_save {
             assert_eq!(status(&stranger, &address).await, 404, "{route} as a stranger");
-            assert_eq!(status(&app, &address).await, 404, "{route} as local");
+            let refusal = if description["security"] == json!([{"token": []}]) { 401 } else { 404 };
+            assert_eq!(status(&app, &address).await, refusal, "{route} as local");
             assert_eq!(
                 status(&nobody, &format!("{address}?key=guess")).await / 100,
                 4,
@@ -128,4 +129,38 @@ async fn no_route_shows_or_changes_a_game_or_save_for_a_stranger_and_a_spectator
         nobody.get(&format!("{}?key={}", game.path, key.as_str().unwrap())).await.ok()["you"],
         json!([])
     );
+}
+
+#[tokio::test]
+async fn without_a_token_no_route_gives_the_owners_things_away_or_acts_on_a_game_that_others_know() {
+    let app = App::guarded().await;
+    let owner = app.owner().await;
+    let (shared, revoked) = (owner.new_game(json!({})).await, owner.new_game(json!({})).await);
+    let online = owner.new_game(json!({"mode": "online", "title": "private"})).await;
+    for game in [&shared, &revoked] {
+        game.act("share").await.ok();
+    }
+    owner.delete(&format!("{}/share", revoked.path)).await.ok();
+    online.save("private").await;
+
+    for Operation { method, path, body, description } in operations() {
+        let route = format!("{method} {path}");
+        if path.starts_with("/v1/games/{id}") {
+            for game in [&shared, &revoked, &online] {
+                let address = path.replace("/v1/games/{id}", &game.path).replace("{ply}", "0");
+                let problem = app.send(&method, &address, body.clone()).await.refused(401, "unauthorized");
+                assert!(problem["detail"].as_str().unwrap().contains("qiju token"), "{route}");
+            }
+        } else {
+            let reply = app.send(&method, &path.replace(['{', '}'], ""), body).await;
+            assert_eq!(reply.status == 401, description["security"] == json!([{"token": []}]), "{route}");
+            assert!(!reply.text().contains("private"), "{route}");
+        }
+    }
+    for game in [&shared, &revoked, &online] {
+        let id = &game.first["id"];
+        app.post("/v1/games", json!({"from": {"game": id}})).await.refused(401, "unauthorized");
+        app.post("/v1/saves", json!({"name": "copy", "game": id})).await.refused(401, "unauthorized");
+        assert_eq!(game.read().await, game.first);
+    }
 }

@@ -6,7 +6,7 @@ use crate::support::{App, Database, assert_has};
 
 #[tokio::test]
 async fn a_new_token_ends_the_old_one_when_it_is_first_used_and_neither_is_stored() {
-    let mut app = App::on(Database::file(), Default::default(), Default::default()).await;
+    let mut app = App::on(Database::file(), crate::support::open(), Default::default()).await;
     let first = app.post("/v1/players", json!({})).await.ok();
     let old = app.bearing(&first["token"]);
     let second = old.post("/v1/players/me/token", json!({})).await.ok();
@@ -48,4 +48,24 @@ async fn deleting_an_account_resigns_its_games_and_removes_its_name_and_data() {
         app.database.texts("SELECT id FROM games UNION ALL SELECT id FROM saves").await,
         [red.first["id"].as_str().unwrap()]
     );
+}
+
+#[tokio::test]
+async fn on_an_open_server_a_call_without_a_token_replaces_the_token_that_it_gave_before() {
+    let app = App::start().await;
+    let replace = async || app.bearing(&app.post("/v1/players/me/token", json!({})).await.ok()["token"]);
+    let old = replace().await;
+    old.get("/v1/games").await.ok();
+    replace().await.get("/v1/games").await.ok();
+    old.get("/v1/games").await.refused(401, "unauthorized");
+}
+
+#[tokio::test]
+async fn an_account_can_be_deleted_once_its_damaged_game_has_been() {
+    let app = App::start().await;
+    let (red, _) = app.online_game(json!({})).await;
+    app.database.execute("UPDATE games SET log = '???'").await;
+    red.client.delete("/v1/players/me").await.refused(500, "damaged_data");
+    red.client.delete(&red.path).await.ok();
+    red.client.delete("/v1/players/me").await.ok();
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::support::{Database, Process, complaint, log, qiju};
+use crate::support::{Database, Process, complaint, log, output, qiju};
 
 fn failure(listen: &str, database: &Path) -> String {
     complaint(&["--listen", listen, "--database", database.to_str().unwrap()])
@@ -54,10 +54,10 @@ async fn a_server_that_is_asked_to_stop_leaves_one_whole_file() {
     let health = || qiju(&["health", "--listen", &server.address().to_string()]);
     let (mut before, mut after) = (health(), health());
     assert!(before.output().unwrap().status.success());
-    std::process::Command::new("sh").args(["-c", &format!("kill {}", server.child.id())]).status().unwrap();
+    server.ask_to_stop();
     assert!(server.child.wait().unwrap().success());
     assert!(!after.output().unwrap().status.success());
-    assert_eq!(database.folder.path().read_dir().unwrap().count(), 1, "the log is folded into the database");
+    assert!(!Path::new(&format!("{}-wal", database.name)).exists(), "the log is folded into the database");
 }
 
 #[test]
@@ -76,4 +76,42 @@ fn a_database_out_of_reach_is_named_without_its_password() {
         complaint.contains(&format!("127.0.0.1:{port}/games")) && !complaint.contains("secret"),
         "{complaint}"
     );
+}
+
+#[test]
+fn a_database_setting_that_is_refused_is_not_repeated() {
+    for (database, reason) in [
+        ("postgres://me@127.0.0.1:1/games?sslpassword=secret", "sslpassword"),
+        ("postgress://me:secret@127.0.0.1/games", "postgres://"),
+        ("host=127.0.0.1 password=secret", "postgres://"),
+    ] {
+        let complaint = failure("127.0.0.1:0", Path::new(database));
+        assert!(complaint.contains(reason) && !complaint.contains("secret"), "{complaint}");
+    }
+}
+
+#[tokio::test]
+async fn a_file_takes_one_server_at_a_time_by_any_name() {
+    let database = Database::file();
+    let mut first = Process::start(&database);
+    assert!(failure("127.0.0.1:0", database.path()).contains("another server"));
+    #[cfg(unix)]
+    {
+        let link = database.folder.path().join("link.db");
+        std::os::unix::fs::symlink(database.path(), &link).unwrap();
+        assert!(failure("127.0.0.1:0", &link).contains("another server"));
+    }
+    let game = first.new_game(json!({})).await;
+    first.kill();
+    game.seen_by(&Process::start(&database)).read().await;
+}
+
+#[tokio::test]
+async fn processes_that_open_a_new_database_at_once_all_succeed() {
+    for _ in 0..4 {
+        let database = Database::new().await;
+        let arguments = ["token", "--database", &database.name];
+        futures_util::future::join_all((0..6).map(|_| output(&arguments))).await;
+        assert_eq!(database.count("sessions").await, 6);
+    }
 }

@@ -19,7 +19,7 @@ fn walk_through(page: &str) {
         return eprintln!("skipped: curl is not installed");
     }
     let database = Database::file();
-    let server = Process::start(&database);
+    let server = Process::guarded(&database);
     let script: String = blocks(page, "sh").filter(|block| block.contains("curl")).collect();
     let script = script.replace("localhost:8080", &server.address().to_string());
     let mut shell = Command::new("sh");

@@ -1,10 +1,9 @@
 //! Imports, exports, comments and pictures.
 
-use qiju::http::Policy;
 use qiju::service::Limits;
 use serde_json::json;
 
-use crate::support::{App, Client, Game, MATING_GAME, assert_has, log, qiju};
+use crate::support::{App, Client, Game, MATING_GAME, assert_has, eventually, log, qiju};
 
 const PGN: &str = "[Event \"对抗赛\"]\n[Red \"甲\"]\n[Result \"0-1\"]\n\n{引言} 1. 炮二平五 {当头炮} 马８进７ (1... 炮８平５) 0-1\n";
 
@@ -61,7 +60,7 @@ async fn the_report_follows_the_file_and_a_dry_run_stores_nothing() {
 
 #[tokio::test]
 async fn a_repeated_import_stores_once_and_all_games_come_out_again() {
-    let app = App::with(Policy::default(), Limits { stored_per_player: 300, ..Limits::default() }).await;
+    let app = App::with(crate::support::open(), Limits { stored_per_player: 300, ..Limits::default() }).await;
     let player = app.new_player("甲").await;
     let (keyed, file) = (player.header("idempotency-key", "k"), PGN.repeat(120));
     let (first, second) = tokio::join!(
@@ -133,4 +132,63 @@ async fn pictures_follow_the_ply_the_side_and_an_undo_and_hold_no_text() {
         assert_eq!(app.get(&format!("/v1/board.svg?variant={variant}")).await.text(), start);
     }
     app.get("/v1/board.png?fen=nonsense").await.refused(422, "invalid_position");
+}
+
+#[tokio::test]
+async fn the_report_shows_a_guessed_encoding_the_line_at_fault_and_what_a_file_seems_to_be() {
+    let app = App::start().await;
+    let big5 = encoding_rs::BIG5
+        .encode("[Red \"許銀川\"]\n\n1. 炮二平五 馬８進７\n2. 馬二進三 車９平８")
+        .0
+        .into_owned();
+    let guessed = app.send("POST", "/v1/imports", big5.clone()).await.ok();
+    assert!(guessed["warnings"][0].as_str().unwrap().contains("big5, which gives \"許銀川\""), "{guessed}");
+    assert_has!(app.send("POST", "/v1/imports?encoding=big5", big5).await.ok(), {"warnings": []});
+
+    let refused = async |body| app.send("POST", "/v1/imports", body).await.refused(422, "unreadable_record");
+    assert_has!(refused("1. e4 e5\n2. Ke3").await, {"records": [{"error": {"line": 2, "ply": 3}}]});
+    assert!(refused(r#"{"moves": ["h2e2"]}"#).await["detail"].as_str().unwrap().contains("JSON"));
+    let spanish = json!({"variant": "chess", "moves": ["e4", "e5", "Cc3"]});
+    assert_has!(app.post("/v1/position", spanish).await.refused(422, "unreadable_move"), {"ply": 3});
+}
+
+#[tokio::test]
+async fn glyphs_and_introductions_are_stored_replayed_and_exported() {
+    let app = App::start().await;
+    let game = import_one(&app, "1. e4! e5 $14 ({Sharper is} 1... c5!?)").await;
+    let variation = json!({"introduction": "Sharper is", "glyphs": {"2": [5]}, "comments": {}});
+    assert_has!(game.get("/replay").await.ok(), {"frames": [{"glyphs": []}, {"glyphs": [1]}, {"glyphs": [14]}], "variations": [variation]});
+    assert_has!(game.get("/replay?variation=1").await.ok(), {"frames": [{}, {"comment": "Sharper is", "glyphs": [1]}, {"glyphs": [5]}]});
+    assert!(game.get("/export").await.text().contains("1. e4 $1 e5 $14 ( {Sharper is} 1... c5 $5 ) *"));
+}
+
+#[tokio::test]
+async fn a_loss_on_time_is_exported_with_its_clocks_or_the_answer_says_what_is_left_out() {
+    let app = App::start().await;
+    let game = app.new_game(json!({"clock": {"initial_ms": 60_000, "increment_ms": 2_000}})).await;
+    game.play("h2e2").await.ok();
+    app.pass_time(5_500);
+    game.play("h9g7").await.ok();
+    app.pass_time(60_000);
+    game.until(json!({"result": {"reason": "timeout"}})).await;
+
+    let pgn = game.get("/export").await;
+    for part in ["[Termination \"time forfeit\"]", "[TimeControl \"60+2\"]", "马8进7 {[%clk 0:00:56.5]} 0-1"]
+    {
+        assert!(pgn.text().contains(part), "{}", pgn.text());
+    }
+    assert!(!pgn.headers.contains_key("x-left-out"));
+    let left_out: Vec<String> =
+        serde_json::from_str(game.get("/export?format=xqf&lang=zh").await.header("x-left-out")).unwrap();
+    assert_eq!(left_out, ["以下标签未保留：Termination。", "每步的剩余时间未保留。"]);
+}
+
+#[tokio::test]
+async fn a_reviews_scores_are_exported_from_the_first_sides_view() {
+    let app = App::start().await;
+    let game = app.new_game(json!({"variant": "chess", "moves": ["f3", "e5", "g4", "Qh4"]})).await;
+    game.act("review").await.ok();
+    eventually(async || (game.get("/review").await.ok()["state"] == "done").then_some(())).await;
+    let pgn = game.get("/export").await.text().replace('\n', " ");
+    assert!(pgn.contains("2. g4 {[%eval #-1]} 2... Qh4# 0-1") && pgn.matches("[%eval").count() == 3, "{pgn}");
 }

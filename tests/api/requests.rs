@@ -68,7 +68,7 @@ async fn broken_and_oversized_requests_get_problem_documents() {
     app.get("/v1/nothing").await.refused(404, "not_found");
     app.get("/docs/nothing.js").await.refused(404, "not_found");
     let wrong_method = app.send("PUT", "/v1/games", "").await;
-    assert_eq!(wrong_method.header("allow"), "GET, POST");
+    assert_eq!(wrong_method.header("allow"), "GET, POST, HEAD");
     wrong_method.refused(405, "method_not_allowed");
 }
 

@@ -44,6 +44,9 @@ async fn a_review_survives_a_restart_and_finds_the_turning_point() {
     })
     .await;
     assert_has!(review, {"progress": 1.0, "turning_point": 6});
+    for reviewed in review["moves"].as_array().unwrap() {
+        assert!(reviewed["label"] != "好棋" || reviewed["move"] == reviewed["best"], "{reviewed}");
+    }
     assert_has!(review["moves"][5], {"ply": 6, "score": {"mate": -1}, "grade": "blunder", "label": "漏着"});
     assert_has!(review["moves"][6], {"score": {"mate": 1}, "best": "h5f7", "best_notation": "Qxf7#", "label": "好棋"});
     assert_has!(game.act("review").await.ok(), {"state": "done"});
@@ -51,52 +54,108 @@ async fn a_review_survives_a_restart_and_finds_the_turning_point() {
 
 #[cfg(unix)]
 mod outside {
+    use std::io::Read;
     use std::os::unix::fs::PermissionsExt;
+    use std::process::Stdio;
 
     use serde_json::{Value, json};
     use tempfile::TempDir;
 
     use crate::support::{Process, assert_has, qiju};
 
-    /// What a server with this outside engine makes of a position where only one move is any good.
-    async fn analysis_by(program: &str) -> Value {
-        let folder = TempDir::new().unwrap();
-        let mut command = qiju(&[
-            "--listen",
-            "127.0.0.1:0",
-            "--log",
-            "error",
-            "--engine",
-            &format!("xiangqi={program}"),
-            "--database",
-        ]);
-        let server = Process::spawn(command.arg(folder.path().join("qiju.db")));
-        let position = json!({"fen": "3k5/9/9/9/9/9/9/9/r2R5/4K4 b", "time_ms": 200});
-        server.post("/v1/analysis", position).await.ok()["lines"][0].clone()
+    const GOOD_ANSWER: &str = "echo info depth 7 score 77 pv a1d1 e0e9; echo bestmove a1d1";
+
+    /// A server whose outside engine is a shell script.
+    struct Server {
+        process: Process,
+        _folder: TempDir,
+    }
+
+    impl Server {
+        /// `cases` say what the script does with a command's first `word` and the `rest`.
+        fn with_engine(cases: &str, options: &str) -> Server {
+            let folder = TempDir::new().unwrap();
+            let path = folder.path().join("engine");
+            let script = format!(
+                "#!/bin/sh\nwhile read word rest; do case $word in {cases} ucci) echo ucciok;; isready) echo readyok;; esac; done\n"
+            );
+            std::fs::write(&path, script).unwrap();
+            std::fs::set_permissions(&path, std::fs::Permissions::from_mode(0o755)).unwrap();
+            let engine = format!("xiangqi={}{options}", path.display());
+            let mut command =
+                qiju(&["--listen", "127.0.0.1:0", "--log", "warn", "--engine", &engine, "--database"]);
+            let process = Process::spawn(command.arg(folder.path().join("qiju.db")).stderr(Stdio::piped()));
+            Server { process, _folder: folder }
+        }
+
+        /// What it makes of a position where only one move is any good.
+        async fn best_line(&self) -> Value {
+            let position = json!({"fen": "3k5/9/9/9/9/9/9/9/r2R5/4K4 b", "time_ms": 200});
+            self.process.post("/v1/analysis", position).await.ok()["lines"][0].clone()
+        }
+
+        fn log(mut self) -> String {
+            self.process.kill();
+            let mut log = String::new();
+            self.process.child.stderr.take().unwrap().read_to_string(&mut log).unwrap();
+            log
+        }
     }
 
     #[tokio::test]
     async fn an_outside_engine_is_used_only_while_it_behaves() {
-        let folder = TempDir::new().unwrap();
-        for (index, (on_go, wanted)) in [
-            (
-                "echo info depth 7 score 77 pv a1d1 e0e9; echo bestmove a1d1",
-                json!({"score": {"cp": 77}, "pv": ["a1d1"]}),
-            ),
+        for (on_go, wanted) in [
+            (GOOD_ANSWER, json!({"score": {"cp": 77}, "pv": ["a1d1"]})),
             ("echo bestmove a1a9", json!({"move": "a1d1"})),
             ("exit 1", json!({"move": "a1d1"})),
             (":", json!({"move": "a1d1"})),
-        ]
-        .into_iter()
-        .enumerate()
-        {
-            let path = folder.path().join(index.to_string());
-            let script = format!(
-                "#!/bin/sh\nwhile read word rest; do case $word in ucci) echo ucciok;; isready) echo readyok;; go) {on_go};; esac; done\n"
+        ] {
+            assert_has!(Server::with_engine(&format!("go) {on_go};;"), "").best_line().await, wanted);
+        }
+    }
+
+    #[tokio::test]
+    async fn an_outside_engine_is_given_its_options_and_one_that_it_lacks_is_logged() {
+        let server = Server::with_engine(
+            r#"ucci) ;; uci) echo option name Skill Level type spin; echo uciok;;
+            setoption) case $rest in "name Skill Level value "*) level=${rest##* };; esac;;
+            go) echo info score cp $level pv a1d1; echo bestmove a1d1;;"#,
+            ",Skill Level=17,Treads=2",
+        );
+        assert_has!(server.best_line().await, {"score": {"cp": 17}});
+        let log = server.log();
+        assert!(log.contains("Treads") && log.matches("no such option").count() == 1, "{log}");
+    }
+
+    #[tokio::test]
+    async fn what_an_outside_engine_says_as_it_fails_is_logged() {
+        for moment in ["ucci", "go"] {
+            let last_words = "echo info string ERROR: no network; echo cannot go on >&2; exit 3";
+            let server = Server::with_engine(&format!("{moment}) {last_words};;"), "");
+            assert_has!(server.best_line().await, {"move": "a1d1"});
+            let log = server.log();
+            assert!(
+                ["ERROR: no network", "cannot go on", "status: 3"].iter().all(|part| log.contains(part)),
+                "{log}"
             );
-            std::fs::write(&path, script).unwrap();
-            std::fs::set_permissions(&path, std::fs::Permissions::from_mode(0o755)).unwrap();
-            assert_has!(analysis_by(path.to_str().unwrap()).await, wanted);
+        }
+    }
+
+    #[tokio::test]
+    async fn an_outside_engine_that_has_no_move_is_asked_again() {
+        // The last answers a `stop` that crossed its move, as UCCI has it.
+        for first in [
+            "echo nobestmove",
+            "echo 'bestmove (none)'",
+            "echo bestmove 0000",
+            "echo bestmove a1d1; echo nobestmove",
+        ] {
+            let server = Server::with_engine(
+                &format!(r#"go) if [ "$asked" ]; then {GOOD_ANSWER}; else {first}; fi; asked=1;;"#),
+                "",
+            );
+            assert_has!(server.best_line().await, {"move": "a1d1"});
+            assert_has!(server.best_line().await, {"score": {"cp": 77}});
         }
     }
 
@@ -108,13 +167,20 @@ mod outside {
             return eprintln!("skipped: {program} is not installed");
         }
         let (variant, patience) = (qiju::rules::Variant::Xiangqi, std::time::Duration::from_secs(30));
-        let mut engine =
-            qiju::ai::protocol::Outside::start(&mut std::process::Command::new(program), variant, patience)
-                .unwrap();
-        let (position, _) =
-            qiju::rules::Position::judge(qiju::rules::Setup::default(), &crate::support::MATING_GAME[..24])
-                .unwrap();
-        let limits = qiju::ai::Limits { depth: 6, lines: 2, ..qiju::ai::Limits::within(patience) };
+        let mut engine = qiju::ai::protocol::Outside::start(
+            &mut std::process::Command::new(program),
+            variant,
+            &[("Threads".into(), "1".into())],
+            patience,
+        )
+        .unwrap();
+        let (position, _) = qiju::rules::GameHistory::from_moves(
+            qiju::rules::Setup::default(),
+            &crate::support::MATING_GAME[..24],
+        )
+        .unwrap();
+        let limits =
+            qiju::ai::SearchLimits { depth: 6, lines: 2, ..qiju::ai::SearchLimits::within(patience) };
         let lines = engine.analyse(&position, limits, &false.into()).unwrap().lines;
         assert_eq!(
             (lines.len(), lines[0].moves[0].as_str(), lines[0].score),

@@ -91,6 +91,7 @@ test("two browsers play online across a restart of the server, without a doubled
   const red = await open();
   await newGame(red, { mode: "online", clock: "2" });
   const black = await open(await red.locator("input[readonly]").inputValue());
+  await sees(black, "Black has");
   await press(black, "Accept");
   await sees(red, "Your move");
   await click(red, "h2e2");
@@ -109,4 +110,36 @@ test("two browsers play online across a restart of the server, without a doubled
   await press(black, "Offer draw");
   await press(red, "Accept");
   await sees(black, "Draw · agreement");
+});
+
+test("a guest's account outlives a visit to a server with another database", async (context) => {
+  const { server, open } = await start(context);
+  const page = await open();
+  await newGame(page, { mode: "hotseat" });
+  await playAll(page, "h2e2");
+  const game = page.url();
+
+  page.expectedFailures = /status of 40[14]|net::ERR_/;
+  await server.kill();
+  await server.revive("other.db");
+  await page.goto(server.url);
+  await square(page, "a0").waitFor();
+  assert.notEqual(page.url(), game);
+
+  await server.kill();
+  await server.revive();
+  await page.goto(game);
+  await page.reload();
+  await reaches(page, 1);
+});
+
+test("the owner's link shows the games that curl has made, and leaves the address", async (context) => {
+  const { server, open } = await start(context);
+  await fetch(`${server.url}/v1/games`, { method: "POST", body: '{"title": "made by curl"}' });
+  const token = server.ownersToken();
+  const page = await open(`${server.url}/#/sign-in/${token}`);
+  await square(page, "a0").waitFor();
+  assert.ok(!page.url().includes(token));
+  await page.getByRole("link", { name: "Games" }).click();
+  await sees(page, "made by curl");
 });

@@ -45,3 +45,13 @@ test("two typed clients play a game to its end", async (context) => {
   const { data: mine } = await black.GET("/v1/games", { params: { query: { status: "finished" } } });
   assert.equal(mine?.items[0]?.last_move?.notation, "Qh4#");
 });
+
+test("a typed client sends a file's bytes, and reads the report in a refusal", async (context) => {
+  const server = await startServer();
+  context.after(server.stop);
+  const client = await register(server.url, "Reader");
+  const send = (text: string) =>
+    client.POST("/v1/imports", { body: new TextEncoder().encode(text), bodySerializer: (bytes) => bytes });
+  assert.equal((await send("1. e4 e5 *")).data?.imported, 1);
+  assert.equal((await send("1. e4 e5 2. Ke3 *")).error?.records?.[0]?.error?.ply, 3);
+});

@@ -1,4 +1,6 @@
 //! The computer player, tested by node budgets so that a slow machine gives the same answers.
 
+mod bench;
 mod protocols;
+mod review;
 mod search;

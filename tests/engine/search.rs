@@ -3,51 +3,76 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use qiju::ai::{Analysis, Assessment, Engine, Limits};
-use qiju::rules::{Position, Setup, Variant};
+use qiju::ai::{Analysis, Assessment, Engine, MAX_LEVEL, SearchLimits};
+use qiju::rules::{Ending, GameHistory, Setup, Variant};
 
 const UNHURRIED: Duration = Duration::from_secs(600);
 
-fn position(variant: Variant, fen: Option<&str>, moves: &str) -> Position {
-    Position::judge(Setup { variant, size: None, fen }, &moves.split_whitespace().collect::<Vec<_>>())
+fn position(variant: Variant, fen: Option<&str>, moves: &str) -> GameHistory {
+    GameHistory::from_moves(Setup { variant, size: None, fen }, &moves.split_whitespace().collect::<Vec<_>>())
         .unwrap()
         .0
 }
 
-fn analyse(position: &Position, nodes: u64, lines: usize) -> Analysis {
+fn analyse(history: &GameHistory, nodes: u64, lines: usize) -> Analysis {
     Engine::default().analyse(
-        position,
-        Limits { nodes, lines, ..Limits::within(UNHURRIED) },
+        history,
+        SearchLimits { nodes, lines, ..SearchLimits::within(UNHURRIED) },
         &AtomicBool::new(false),
     )
 }
 
 /// Plays the position out against the engine's own defence, and returns how many moves the win took.
-fn moves_to_win(mut position: Position) -> i32 {
-    let (winner, first) = (position.turn(), position.ply());
-    while position.verdict().is_none() {
-        position.play(&analyse(&position, 60_000, 1).lines[0].moves[0]).unwrap();
+fn moves_to_win(mut history: GameHistory) -> i32 {
+    let (winner, first) = (history.turn(), history.ply());
+    while history.verdict().is_none() {
+        history.play(&analyse(&history, 60_000, 1).lines[0].moves[0]).unwrap();
     }
-    assert_eq!(position.verdict().unwrap().winner, Some(winner));
-    (position.ply() - first).div_ceil(2) as i32
+    assert_eq!(history.verdict().unwrap().winner, Some(winner));
+    (history.ply() - first).div_ceil(2) as i32
 }
 
 #[test]
 fn a_mate_score_is_the_number_of_moves_that_it_takes() {
     let sacrifice =
         "h2e2 h7e7 h0g2 h9g7 i0i1 i9h9 i1d1 h9h3 d1d8 b9a7 a0a1 b7b0 b2b7 g7h9 e2e6 f9e8 a1d1 e9f9 d8d9 e8d9";
-    for (position, moves) in [
+    for (history, moves) in [
         (position(Variant::Xiangqi, None, sacrifice), 3),
         (position(Variant::Chess, Some("5r1k/6pp/8/6N1/8/1Q6/8/6K1 b"), "Re8"), 4),
         (position(Variant::Gomoku, None, "h8 g8 i8 a1 j8 a3 k9 a5 k10 o1"), 3),
     ] {
-        assert_eq!(
-            analyse(&position, 60_000, 1).lines[0].score,
-            Assessment::Mate(moves),
-            "{}",
-            position.fen()
-        );
-        assert_eq!(moves_to_win(position), moves);
+        assert_eq!(analyse(&history, 60_000, 1).lines[0].score, Assessment::Mate(moves), "{}", history.fen());
+        assert_eq!(moves_to_win(history), moves);
+    }
+}
+
+#[test]
+fn every_level_above_zero_takes_a_win_in_one_move() {
+    use Ending::{Checkmate, FiveInARow, Stalemate};
+    // A capture, or the opponent's own threat, tempts the engine to play something else.
+    for (variant, fen, moves, ending) in [
+        (Variant::Xiangqi, Some("4k4/R8/9/9/9/2n5R/9/9/9/3K5 w"), "", Checkmate),
+        (Variant::Xiangqi, Some("3k5/9/4P4/9/9/9/9/9/9/5K3 w"), "", Stalemate),
+        (Variant::Xiangqi, Some("5k3/9/9/9/9/9/9/4p4/9/3K5 b"), "", Stalemate),
+        (Variant::Jieqi, Some("4k4/R8/9/9/9/2n5R/9/9/9/3K5 w"), "", Checkmate),
+        (Variant::Jieqi, Some("3k5/9/4P4/9/9/9/9/9/9/5K3 w"), "", Stalemate),
+        (Variant::Chess, Some("6k1/5ppp/8/8/8/5q2/6P1/1R4K1 w"), "", Checkmate),
+        (Variant::Chess, Some("6nb/5Ppk/7p/8/8/8/B7/K7 w"), "", Checkmate),
+        (Variant::Gomoku, None, "h8 a1 i8 a2 j8 a3 k8 a4", FiveInARow),
+        (Variant::Renju, None, "h8 a1 i8 a2 j8 a3 l8 a4", FiveInARow),
+    ] {
+        let start = position(variant, fen, moves);
+        for (level, seed) in (1..=MAX_LEVEL).flat_map(|level| (0..8).map(move |seed| (level, seed))) {
+            let chosen = Engine::default().choose(&start, (level, seed), UNHURRIED, &AtomicBool::new(false));
+            let mut after = start.clone();
+            let played = after.play(&chosen.unwrap().0).unwrap();
+            assert_eq!(
+                after.verdict().map(|outcome| (outcome.winner, outcome.reason)),
+                Some((Some(start.turn()), ending)),
+                "level {level} played {played} in {}",
+                start.fen()
+            );
+        }
     }
 }
 
@@ -104,20 +129,28 @@ fn a_side_that_is_lost_anyway_still_does_not_chase_for_ever() {
 #[test]
 fn a_cancelled_search_still_gives_a_legal_move() {
     let start = position(Variant::Xiangqi, None, "");
-    let analysis = Engine::default().analyse(&start, Limits::within(UNHURRIED), &AtomicBool::new(true));
+    let analysis = Engine::default().analyse(&start, SearchLimits::within(UNHURRIED), &AtomicBool::new(true));
     assert!(analysis.nodes < 1_000 && start.legal_moves().contains(&analysis.lines[0].moves[0]));
+}
+
+#[test]
+fn with_no_time_left_a_large_increment_is_not_spent_in_advance() {
+    let many_checks = position(Variant::Chess, Some("8/7q/3k4/8/8/8/5Q2/4K3 w"), "");
+    let limits = SearchLimits::on_clock(Duration::ZERO, UNHURRIED, None);
+    let analysis = Engine::default().analyse(&many_checks, limits, &AtomicBool::new(false));
+    assert!(analysis.nodes < 1_000 && analysis.lines.len() == 1, "{analysis:?}");
 }
 
 #[test]
 fn every_mate_of_the_library_is_proven_at_its_length() {
     let problems = || qiju::library::entries().iter().filter_map(|entry| Some((entry, entry.mate_in?)));
-    let found = |entry: &qiju::library::Entry| analyse(&entry.position, 150_000, 1).lines[0].score;
+    let found = |entry: &qiju::library::Entry| analyse(&entry.history, 150_000, 1).lines[0].score;
     let wrong: Vec<_> = problems()
         .map(|(entry, moves)| (&entry.id, found(entry), Assessment::Mate(moves.into())))
         .filter(|(_, found, stated)| found != stated)
         .collect();
     assert_eq!(wrong, []);
     for variant in [Variant::Xiangqi, Variant::Gomoku, Variant::Chess] {
-        assert!(problems().filter(|(entry, _)| entry.position.variant() == variant).count() >= 20);
+        assert!(problems().filter(|(entry, _)| entry.history.variant() == variant).count() >= 20);
     }
 }

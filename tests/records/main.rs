@@ -1,10 +1,17 @@
 //! Reading and writing records, without a server.
 
+mod encodings;
+mod furniture;
+mod games;
+mod gomoku;
 mod mutations;
+mod pasted;
+mod positions;
 mod round_trips;
 mod samples;
 mod text;
 mod trees;
+mod writing;
 
 use qiju::record::{Failure, File, Hints, Reading, Record};
 
@@ -24,6 +31,12 @@ pub fn read_one(bytes: impl AsRef<[u8]>) -> Reading {
         .unwrap_or_else(|failure| panic!("{failure:?} in {}", String::from_utf8_lossy(bytes.as_ref())))
 }
 
+#[track_caller]
+pub fn refusal(bytes: impl AsRef<[u8]>) -> Failure {
+    let failure = read_with(&bytes, Hints::default()).into_iter().find_map(Result::err);
+    failure.unwrap_or_else(|| panic!("{} was not refused", String::from_utf8_lossy(bytes.as_ref())))
+}
+
 pub fn moves(record: &Record) -> String {
-    record.position.texts().iter().map(|text| text.as_str()).collect::<Vec<_>>().join(" ")
+    record.history.texts().iter().map(|text| text.as_str()).collect::<Vec<_>>().join(" ")
 }

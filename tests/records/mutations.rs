@@ -6,7 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use crate::{read_one, read_with, samples};
+use crate::{read_one, read_with, refusal, samples};
 
 fn mutated(sample: &[u8], chance: &mut Xoshiro256PlusPlus) -> Vec<u8> {
     let mut bytes = sample.to_vec();
@@ -46,11 +46,33 @@ fn a_damaged_file_is_refused_or_gives_a_game_that_can_be_written_again() {
             continue;
         };
         read += 1;
-        let copy = read_one(Format::Pgn.write(&reading.record, Notation::Chinese).unwrap()).record;
-        assert_eq!(copy.position.texts(), reading.record.position.texts());
+        let copy = read_one(Format::Pgn.write(&reading.record, Notation::Chinese).unwrap().bytes).record;
+        assert_eq!(copy.history.texts(), reading.record.history.texts());
     }
     assert!(
         read > 500 && refused > 500,
         "{read} read and {refused} refused: both paths should be well trodden"
     );
+}
+
+#[test]
+fn no_mixture_of_the_characters_that_moves_are_made_of_causes_a_panic() {
+    let alphabet: Vec<char> =
+        "NKOCPbefxh01248+-=./#:×→–½♘Кре炮前兵二平进红第（）()[]{};$!±*<> \n\u{200b}".chars().collect();
+    let mut chance = Xoshiro256PlusPlus::seed_from_u64(1);
+    let (mut read, mut refused) = (0, 0);
+    for _ in 0..20_000 {
+        let word: String =
+            (0..chance.random_range(1..7)).map(|_| *alphabet.choose(&mut chance).unwrap()).collect();
+        let start =
+            ["", "1. ", "1. e4 e", "1. 炮二平五 ", "[White \"A\"]\n1. e4 "].choose(&mut chance).unwrap();
+        for reading in read_with(format!("{start}{word}"), Hints::default()) {
+            *if reading.is_ok() { &mut read } else { &mut refused } += 1;
+        }
+    }
+    assert!(
+        read > 500 && refused > 500,
+        "{read} read and {refused} refused: both paths should be well trodden"
+    );
+    assert_eq!(refusal("1. e4 e5 2. Nf× Nc6").at, Some((3, "Nf×".into())));
 }

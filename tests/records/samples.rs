@@ -130,21 +130,24 @@ pub fn packed(library: &[u8]) -> Vec<u8> {
 }
 
 pub fn xiangqi() -> Vec<Vec<u8>> {
-    let plain_xqf = Format::Xqf.write(&read_one(PGN).record, Notation::Chinese).unwrap();
+    let plain_xqf = Format::Xqf.write(&read_one(PGN).record, Notation::Chinese).unwrap().bytes;
     let texts = [PGN, DHTMLXQ, CBF, WXF, LABELLED].map(|text| text.as_bytes().to_vec());
     texts.into_iter().chain([plain_xqf, obfuscated_xqf(), cbr(), cbl(), packed(&old_library())]).collect()
 }
 
 /// Each begins h8 i9 h9.
-pub const GOMOKU: [&str; 4] = [
+pub const GOMOKU: [&str; 5] = [
     "(;GM[1]SZ[15]PB[甲]RE[B+R];B[hh];W[ig]C[a \\] b](;B[hg])(;B[ii];W[gg]))",
     "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,7,12\n8,7,40\none.exe\ntwo.exe\n-1\n2,Standard1\n",
     "One\nTwo\n7,12,0\n8,11,5\n7,11,9\n",
     "h8i9h9",
+    "{[C5][甲][乙][后手胜][2021.05.02 14:00 某地][某赛];B(H,8);W(I,9)MARK[1];B(H,9)}",
 ];
 
-pub const OTHERS: [&str; 3] = [
+pub const OTHERS: [&str; 5] = [
     "[White \"A\"]\n[Black \"B\"]\n\n1. e4 $1 e5 (1... c5 {Sicilian} 2. Nf3 (2. c3)) 2. Nf3 ; natural\nNc6 1/2-1/2",
     "[Variant \"xiangqi\"]\n\n1. Che3 Hg8 2. Pc5 *",
     "1. P2-5 M8.7 2. M2.3 X9-8",
+    "1.e4!? (0:05) e5; 2.Cf3+= bien Cc6 (2...d6 ±) ½–½",
+    "position fen 4k3/8/8/8/8/8/4P3/4K3 w - - 0 1 moves e2e4 e8d7",
 ];

@@ -1,6 +1,6 @@
 //! Every format gives the same neutral record, and trees of any shape are safe.
 
-use qiju::record::{Cause, Hints, LARGEST_FILE, MOST_NODES, MOST_RECORDS};
+use qiju::record::{Cause, GameResult, Hints, LARGEST_FILE, MOST_NODES, MOST_RECORDS};
 use qiju::rules::{Side, Variant};
 
 use crate::{moves, read_one, read_with, samples};
@@ -16,7 +16,7 @@ fn every_xiangqi_format_gives_the_same_record() {
         let record = read_one(sample).record;
         assert_eq!(
             (moves(&record).as_str(), record.result),
-            ("h2e2 h9g7", Some(Some(Side::First))),
+            ("h2e2 h9g7", Some(GameResult::Win(Side::First))),
             "sample {index}"
         );
         assert_eq!(
@@ -32,8 +32,8 @@ fn every_gomoku_format_counts_its_points_its_own_way() {
     let records = samples::GOMOKU.map(|sample| read_one(sample).record);
     assert!(records.iter().all(|record| moves(record) == "h8 i9 h9"));
     assert_eq!(records[0].notes.comments[&2], "a ] b");
-    assert_eq!((records[1].position.variant(), records[1].result), (Variant::GomokuExact, None));
-    assert_eq!(records[2].position.size(), Some(20));
+    assert_eq!((records[1].history.variant(), records[1].result), (Variant::GomokuExact, None));
+    assert_eq!(records[2].history.size(), Some(20));
 }
 
 #[test]

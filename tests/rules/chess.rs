@@ -1,6 +1,9 @@
 //! What chess adds to its move generator: FEN, SAN, reasons and endings.
 
 use qiju::rules::{Ending, Fault, Flaw, MoveError, Notation, Outcome, Side, Variant};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
 
 use crate::drawn::Start;
 
@@ -102,4 +105,94 @@ fn impossible_positions_are_refused() {
     ] {
         assert_eq!(from(fen).flaw(), flaw, "{fen}");
     }
+}
+
+/// Whether white, and whether black, would win on time.
+fn can_win(start: Start, moves: &str) -> [bool; 2] {
+    Side::BOTH.map(|side| start.after(moves).can_win(side))
+}
+
+#[test]
+fn a_side_cannot_win_without_the_material_to_mate() {
+    assert_eq!(can_win(OPENING, ""), [true, true]);
+    assert_eq!(can_win(from("k7/8/8/8/8/8/8/KR6 w"), ""), [true, false]);
+    assert_eq!(can_win(from("kr6/8/8/8/8/8/8/K1B5 w"), ""), [false, true]);
+    assert_eq!(can_win(from("kr6/8/8/8/8/8/8/K1N5 w"), ""), [true, true]);
+}
+
+#[test]
+fn a_side_cannot_win_if_every_line_is_forced_to_another_end() {
+    for (fen, moves, expected, why) in [
+        ("k7/8/K7/8/8/8/8/1Q6 w", "Qb8+", [false, false], "the queen must be taken"),
+        ("k7/8/K7/8/8/8/8/1Q6 w", "Qh1+", [true, false], "the king steps aside"),
+        ("7k/5K2/8/8/8/8/8/6R1 w", "Rg8+", [true, false], "the rook is protected"),
+        ("8/8/8/8/8/8/p1k5/K7 w", "", [false, false], "the last pawn must be taken"),
+        ("7k/7P/6K1/8/8/8/8/8 w", "", [true, false], "white can give the king room"),
+        ("k7/Pp6/1P6/8/3B4/8/8/7K w", "", [false, false], "every move of white's stalemates"),
+        ("Q5bk/7p/8/8/8/8/6PP/q6K w", "", [true, false], "white's only move mates"),
+        ("k7/8/8/8/8/8/1q6/K7 w", "", [false, false], "black's queen must be taken"),
+        ("kQ6/p7/K7/8/8/8/8/8 b", "", [false, true], "black keeps a pawn"),
+    ] {
+        assert_eq!(can_win(from(fen), moves), expected, "{fen} {moves}: {why}");
+    }
+}
+
+#[test]
+fn nobody_can_win_behind_a_wall_of_pawns() {
+    for (fen, why) in [
+        ("8/3k4/8/1p1p1p1p/1P1P1P1P/8/8/3K4 w", "every other file is locked"),
+        ("4k3/8/8/p2p2p1/P2P2P1/8/8/4K3 w", "three pairs are enough"),
+        ("4k3/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/4K3 b", "all sixteen are locked"),
+        ("4k3/1p3p2/8/1p1p1p1p/1P1P1P1P/8/3P3P/4K3 w", "spare moves run out"),
+        ("b3k3/8/8/1p1p1p1p/1P1P1P1P/8/8/4K1B1 w", "each bishop is on its own pawns' colour"),
+        ("4k3/8/8/1p1p1p1p/1P1P1P1P/8/8/B1B1K1B1 w", "more bishops do not help"),
+        ("4k3/2B5/8/1p1p1p1p/1P1P1P1P/8/2b5/4K3 w", "a bishop checks, but nothing hems the king in"),
+        ("4k3/8/8/p2p2p1/Pp1P2P1/1Pp5/2P5/N3K3 w", "the knight is walled in"),
+        ("4k3/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/4K3 w - -", "the right to take en passant has lapsed"),
+    ] {
+        assert_eq!(can_win(from(fen), ""), [false, false], "{fen}: {why}");
+    }
+    assert_eq!(from("8/3k4/8/1p1p1p1p/1P1P1P1P/8/8/3K4 w").outcome("Kd2"), None, "the players may play on");
+}
+
+#[test]
+fn a_wall_that_can_be_passed_or_broken_saves_nobody() {
+    for (fen, why) in [
+        ("4k3/8/8/1p1p1p2/1P1P1P2/8/8/4K3 w", "the kings walk round by the h-file"),
+        ("8/3K4/8/1p1p1p1p/1P1P1P1P/8/8/3k4 w", "each king is behind the other's pawns"),
+        ("4k3/8/8/1p1p1p1p/1P1P1P1P/8/8/4KB2 w", "the bishop takes a pawn"),
+        ("4k3/8/8/1p1p1p1p/1P1P1P1P/8/8/4K1N1 w", "a knight jumps"),
+        ("4k3/8/8/1p1p1p1p/1P1P1P1P/8/8/R3K3 w", "the rook gives itself up"),
+        ("4k3/8/8/1p1p1p1p/1P1P1P1P/8/P7/4K3 w", "a pawn has a free file"),
+        ("4k3/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/4K3 w - a6", "a pawn can be taken en passant"),
+        ("4k3/p7/1p1p1p1p/1PpPpPpP/P1P1P1P1/8/8/4K3 b", "a pawn has yet to pass its enemy"),
+    ] {
+        assert_eq!(can_win(from(fen), ""), [true, true], "{fen}: {why}");
+    }
+}
+
+#[test]
+fn a_bishop_mates_behind_a_wall_where_the_kings_own_bishops_hem_it_in() {
+    let two_bishops = from("6bk/7b/3B4/1p1p1p1p/1P1P1P1P/8/8/4K3 w");
+    assert_eq!(two_bishops.outcome("Be5"), Some(Outcome::win(Side::First, Ending::Checkmate)));
+    assert_eq!(can_win(two_bishops, "Bc7 Kg7 Kd1 Kf7"), [true, false]);
+    assert_eq!(can_win(from("7k/7b/3B4/1p1p1p1p/1P1P1P1P/8/8/4K3 w"), ""), [false, false]);
+}
+
+#[test]
+fn whoever_mates_in_the_end_could_win_all_along() {
+    let (mut chance, mut mates) = (Xoshiro256PlusPlus::seed_from_u64(1), 0);
+    for fen in ["k7/2K5/8/8/8/8/8/1R6 w", "kb6/8/1K6/8/8/8/8/5B2 w", "k7/p1K5/P7/8/8/8/8/6N1 w"].repeat(40) {
+        let mut game = from(fen).after("");
+        while game.verdict().is_none() && game.ply() < 12 {
+            let moves = game.legal_facts(Notation::Chinese);
+            let mate = moves.iter().find(|facts| facts.notation.ends_with('#'));
+            game.play(&mate.or(moves.choose(&mut chance)).unwrap().text).unwrap();
+        }
+        if let Some(winner) = game.verdict().and_then(|outcome| outcome.winner) {
+            mates += 1;
+            assert!((0..=game.ply()).all(|ply| game.until(ply).can_win(winner)), "{}", game.fen());
+        }
+    }
+    assert!(mates >= 40, "only {mates} games ended in mate");
 }

@@ -1,6 +1,6 @@
 //! Positions drawn as text, and short ways to ask the referee about them.
 
-use qiju::rules::{Fault, Flaw, MoveError, Outcome, Position, Setup, SetupError, Variant};
+use qiju::rules::{Fault, Flaw, GameHistory, MoveError, Outcome, Setup, SetupError, Variant};
 
 /// The FEN of a drawing that has a letter or a dot for each point.
 pub fn fen(drawing: &str, fields: &str) -> String {
@@ -17,21 +17,21 @@ pub fn fen(drawing: &str, fields: &str) -> String {
 pub struct Start<'a>(pub Variant, pub Option<&'a str>);
 
 impl Start<'_> {
-    pub fn judge(self, moves: &str) -> Result<(Position, Option<Outcome>), SetupError> {
+    pub fn check_move(self, moves: &str) -> Result<(GameHistory, Option<Outcome>), SetupError> {
         let moves: Vec<&str> = moves.split_whitespace().collect();
-        Position::judge(Setup { variant: self.0, size: None, fen: self.1 }, &moves)
+        GameHistory::from_moves(Setup { variant: self.0, size: None, fen: self.1 }, &moves)
     }
 
-    pub fn after(self, moves: &str) -> Position {
-        self.judge(moves).expect("the moves are legal").0
+    pub fn after(self, moves: &str) -> GameHistory {
+        self.check_move(moves).expect("the moves are legal").0
     }
 
     pub fn outcome(self, moves: &str) -> Option<Outcome> {
-        self.judge(moves).expect("the moves are legal").1
+        self.check_move(moves).expect("the moves are legal").1
     }
 
     pub fn error(self, moves: &str) -> MoveError {
-        match self.judge(moves) {
+        match self.check_move(moves) {
             Err(SetupError::Move { error, .. }) => error,
             other => panic!("{moves} should be refused, but gave {other:?}"),
         }
@@ -46,7 +46,7 @@ impl Start<'_> {
     }
 
     pub fn flaw(self) -> Flaw {
-        match self.judge("") {
+        match self.check_move("") {
             Err(SetupError::Position(invalid)) => invalid.flaw,
             other => panic!("{:?} should be invalid, but gave {other:?}", self.1),
         }

@@ -1,6 +1,6 @@
 //! Five in a row under each rule, and renju's fouls.
 
-use qiju::rules::{Ending, Fault, Flaw, MoveError, Outcome, Position, Setup, SetupError, Side, Variant};
+use qiju::rules::{Ending, Fault, Flaw, GameHistory, MoveError, Outcome, Setup, SetupError, Side, Variant};
 
 use crate::drawn::{Start, fen};
 
@@ -12,8 +12,9 @@ fn foul(drawing: &str) -> Option<Fault> {
         .unwrap();
     let marked = format!("{}{}", char::from(b'a' + column as u8), rows.len() - row);
     let fen = fen(&drawing.replace('?', "."), "b");
-    let position = Position::compose(Setup { variant: Variant::Renju, size: None, fen: Some(&fen) }).unwrap();
-    position.forbidden().into_iter().find(|(point, _)| point.as_str() == marked).map(|(_, fault)| fault)
+    let history =
+        GameHistory::compose(Setup { variant: Variant::Renju, size: None, fen: Some(&fen) }).unwrap();
+    history.forbidden().into_iter().find(|(point, _)| point.as_str() == marked).map(|(_, fault)| fault)
 }
 
 /// Nine by nine, empty but for `rows` in the middle.
@@ -120,7 +121,7 @@ fn impossible_positions_and_sizes_are_refused() {
         [(Variant::Renju, 21, None), (Variant::Chess, 8, None), (Variant::Gomoku, 6, Some("5/5/5/5/5 b"))]
     {
         assert!(
-            matches!(Position::new(Setup { variant, size: Some(size), fen }), Err(SetupError::Size(_))),
+            matches!(GameHistory::new(Setup { variant, size: Some(size), fen }), Err(SetupError::Size(_))),
             "{size}"
         );
     }

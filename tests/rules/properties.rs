@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use qiju::rules::{Board as _, MoveError, Notation, Position, Setup, Variant, chess, xiangqi};
+use qiju::rules::{Board as _, GameHistory, MoveError, Notation, Setup, Variant, chess, xiangqi};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -10,15 +10,15 @@ use rand::{RngExt, SeedableRng};
 use crate::drawn::Start;
 
 /// Every position of a few random games.
-fn positions(variant: Variant, games: u64) -> Vec<Position> {
+fn positions(variant: Variant, games: u64) -> Vec<GameHistory> {
     let mut positions = Vec::new();
     for seed in 0..games {
         let mut chance = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut position = Start(variant, None).after("");
-        while position.verdict().is_none() && position.ply() < 160 {
-            positions.push(position.clone());
-            position
-                .play_live(position.legal_moves().choose(&mut chance).expect("a move"), chance.random())
+        let mut history = Start(variant, None).after("");
+        while history.verdict().is_none() && history.ply() < 160 {
+            positions.push(history.clone());
+            history
+                .play_live(history.legal_moves().choose(&mut chance).expect("a move"), chance.random())
                 .expect("it is legal");
         }
     }
@@ -27,13 +27,18 @@ fn positions(variant: Variant, games: u64) -> Vec<Position> {
 
 #[test]
 fn xiangqi_explanations_agree_with_the_generator_on_every_pair_of_points() {
-    for position in positions(Variant::Xiangqi, 12).iter().step_by(5) {
-        let board = xiangqi::Board::from_fen(&position.fen()).unwrap();
+    for history in positions(Variant::Xiangqi, 12).iter().step_by(5) {
+        let board = xiangqi::Board::from_fen(&history.fen()).unwrap();
         let legal = board.legal_moves();
         for from in xiangqi::Points::ALL {
             for to in xiangqi::Points::ALL {
                 let mv = xiangqi::Move { from, to };
-                assert_eq!(board.judge(mv).is_ok(), legal.contains(&mv), "{from}{to} in {}", position.fen());
+                assert_eq!(
+                    board.check_move(mv).is_ok(),
+                    legal.contains(&mv),
+                    "{from}{to} in {}",
+                    history.fen()
+                );
             }
         }
     }
@@ -41,17 +46,16 @@ fn xiangqi_explanations_agree_with_the_generator_on_every_pair_of_points() {
 
 #[test]
 fn every_move_reads_back_from_every_notation() {
-    for position in Variant::ALL.into_iter().flat_map(|variant| positions(variant, 6).into_iter().step_by(7))
-    {
+    for history in Variant::ALL.into_iter().flat_map(|variant| positions(variant, 6).into_iter().step_by(7)) {
         for notation in Notation::ALL {
-            for facts in position.legal_facts(notation).into_iter().take(60) {
-                let read = position.clone().play_live(&facts.notation, 0);
+            for facts in history.legal_facts(notation).into_iter().take(60) {
+                let read = history.clone().play_live(&facts.notation, 0);
                 assert_eq!(
                     read,
-                    position.clone().play_live(&facts.text, 0),
+                    history.clone().play_live(&facts.text, 0),
                     "{} in {}",
                     facts.notation,
-                    position.fen()
+                    history.fen()
                 );
             }
         }
@@ -60,9 +64,9 @@ fn every_move_reads_back_from_every_notation() {
 
 #[test]
 fn every_position_reads_back_from_its_fen() {
-    for position in Variant::ALL.into_iter().flat_map(|variant| positions(variant, 6)) {
-        let copy = Start(position.variant(), Some(&position.fen())).after("");
-        assert_eq!((copy.fen(), copy.legal_moves()), (position.fen(), position.legal_moves()));
+    for history in Variant::ALL.into_iter().flat_map(|variant| positions(variant, 6)) {
+        let copy = Start(history.variant(), Some(&history.fen())).after("");
+        assert_eq!((copy.fen(), copy.legal_moves()), (history.fen(), history.legal_moves()));
     }
 }
 
@@ -73,11 +77,11 @@ fn a_stored_log_restores_every_earlier_position() {
         let last = game.last().unwrap();
         let log = last.moves(Notation::Iccs);
         let restored =
-            Position::restore(variant, &last.start_fen(), log.iter().map(|facts| facts.text.as_str()));
+            GameHistory::restore(variant, &last.start_fen(), log.iter().map(|facts| facts.text.as_str()));
         let restored = restored.unwrap();
-        for position in &game {
-            let earlier = restored.until(position.ply());
-            assert_eq!((earlier.fen(), earlier.repetition()), (position.fen(), position.repetition()));
+        for history in &game {
+            let earlier = restored.until(history.ply());
+            assert_eq!((earlier.fen(), earlier.repetition()), (history.fen(), history.repetition()));
         }
     }
 }
@@ -92,18 +96,19 @@ fn garbled_text_is_refused_or_means_something_legal() {
         chars.splice(at..at + chance.random_range(0..2), [with]);
         String::from_iter(chars)
     };
-    for position in Variant::ALL.into_iter().flat_map(|variant| positions(variant, 4)) {
-        let legal = position.legal_moves();
-        for facts in position.legal_facts(Notation::Chinese).iter().take(12) {
-            match position.clone().play_live(&garble(&facts.notation), 0) {
+    for history in Variant::ALL.into_iter().flat_map(|variant| positions(variant, 4)) {
+        let legal = history.legal_moves();
+        for facts in history.legal_facts(Notation::Chinese).iter().take(12) {
+            match history.clone().play_live(&garble(&facts.notation), 0) {
                 Ok(mv) => assert!(legal.iter().any(|known| mv.starts_with(known.as_str()))),
                 Err(MoveError::Ambiguous(candidates)) => assert!(candidates.len() > 1),
                 Err(MoveError::Illegal(illegal)) => assert_ne!(illegal.message.en, illegal.message.zh),
                 Err(MoveError::Unreadable(message)) => assert_ne!(message.en, message.zh),
             }
         }
-        let fen = garble(&position.fen());
-        if let Ok(garbled) = Position::new(Setup { variant: position.variant(), size: None, fen: Some(&fen) })
+        let fen = garble(&history.fen());
+        if let Ok(garbled) =
+            GameHistory::new(Setup { variant: history.variant(), size: None, fen: Some(&fen) })
         {
             assert_eq!(garbled.perft(1), garbled.legal_facts(Notation::Chinese).len() as u64, "{fen}");
         }
@@ -125,8 +130,9 @@ fn chess_explanations_agree_with_the_generator_on_every_pair_of_squares() {
                     .flat_map(move |to| promotions.map(|promotion| cozy_chess::Move { from, to, promotion }))
             });
             let castlings =
-                [true, false].into_iter().filter_map(|is_short| board.judge_castling(is_short).ok());
-            let judged: HashSet<_> = moves.filter_map(|mv| board.judge(mv).ok()).chain(castlings).collect();
+                [true, false].into_iter().filter_map(|is_short| board.check_castling(is_short).ok());
+            let judged: HashSet<_> =
+                moves.filter_map(|mv| board.check_move(mv).ok()).chain(castlings).collect();
             let legal = board.legal_moves();
             let generated = legal.iter().copied().filter(|mv| promotions.contains(&mv.promotion));
             assert_eq!(judged, generated.collect(), "{}", board.fen());

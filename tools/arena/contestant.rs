@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use qiju::ai::protocol::{Outside, Pipe};
-use qiju::ai::{Analysis, Assessment, Engine, Limits};
+use qiju::ai::{Analysis, Assessment, Engine, SearchLimits};
 use qiju::rules::gomoku::{Point, Rule};
-use qiju::rules::{Board as _, Position, Variant};
+use qiju::rules::{Board as _, GameHistory, Variant};
 
 /// Nobody forfeits on time here: an engine that hangs ends the match, and one that is merely late plays on.
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -45,49 +45,50 @@ impl FromStr for Contestant {
 }
 
 /// Gives a move and, if it has one, its score.
-pub type Mover = Box<dyn FnMut(&Position) -> anyhow::Result<(String, Option<Assessment>)>>;
+pub type Mover = Box<dyn FnMut(&GameHistory) -> anyhow::Result<(String, Option<Assessment>)>>;
 
 static NEVER: AtomicBool = AtomicBool::new(false);
 
 impl Contestant {
     pub fn sit_down(&self, variant: Variant, time: Duration, seed: u64) -> anyhow::Result<Mover> {
         Ok(match *self {
-            Contestant::Qiju => built_in(Limits::within(time)),
+            Contestant::Qiju => built_in(SearchLimits::within(time)),
             Contestant::Nodes(nodes) => {
-                let limits = Limits {
+                let limits = SearchLimits {
                     enough_nodes: nodes,
                     nodes: nodes.saturating_mul(OVERRUN),
-                    ..Limits::within(PATIENCE)
+                    ..SearchLimits::within(PATIENCE)
                 };
                 built_in(limits)
             }
-            Contestant::Level(level) => Box::new(move |position| {
+            Contestant::Level(level) => Box::new(move |history| {
                 let time = if level < qiju::ai::MAX_LEVEL { PATIENCE } else { time };
                 let (mv, score) =
-                    Engine::default().choose(position, (level, seed), time, &NEVER).context("no move")?;
+                    Engine::default().choose(history, (level, seed), time, &NEVER).context("no move")?;
                 Ok((mv.to_string(), score))
             }),
             Contestant::Uci(ref line) => {
                 let mut parts = line.split(',');
-                let mut engine =
-                    Outside::start(&mut command(parts.next().unwrap_or_default()), variant, PATIENCE)?;
-                parts
+                let mut program = command(parts.next().unwrap_or_default());
+                let options: Vec<_> = parts
                     .filter_map(|option| option.split_once('='))
-                    .for_each(|(name, value)| engine.set(name, value));
-                Box::new(move |position| best(engine.analyse(position, Limits::within(time), &NEVER)?))
+                    .map(|(name, value)| (name.to_owned(), value.to_owned()))
+                    .collect();
+                let mut engine = Outside::start(&mut program, variant, &options, PATIENCE)?;
+                Box::new(move |history| best(engine.analyse(history, SearchLimits::within(time), &NEVER)?))
             }
             Contestant::Gomocup(ref line) => {
                 let pipe = Pipe::open(&mut command(line))?;
                 let mut has_started = false;
-                Box::new(move |position| Ok((gomocup_move(&pipe, position, time, &mut has_started)?, None)))
+                Box::new(move |history| Ok((gomocup_move(&pipe, history, time, &mut has_started)?, None)))
             }
         })
     }
 }
 
-fn built_in(limits: Limits) -> Mover {
+fn built_in(limits: SearchLimits) -> Mover {
     let mut engine = Engine::for_whole_game();
-    Box::new(move |position| best(engine.analyse(position, limits, &NEVER)))
+    Box::new(move |history| best(engine.analyse(history, limits, &NEVER)))
 }
 
 fn best(analysis: Analysis) -> anyhow::Result<(String, Option<Assessment>)> {
@@ -103,11 +104,11 @@ fn command(line: &str) -> Command {
 
 fn gomocup_move(
     pipe: &Pipe,
-    position: &Position,
+    history: &GameHistory,
     time: Duration,
     has_started: &mut bool,
 ) -> anyhow::Result<String> {
-    let Position::Gomoku(history) = position else { bail!("a Gomocup engine plays only gomoku") };
+    let GameHistory::Gomoku(history) = history else { bail!("a Gomocup engine plays only gomoku") };
     let (board, top) = (history.board(), history.board().size() as i8 - 1);
     if !std::mem::replace(has_started, true) {
         let rule = match board.rule() {

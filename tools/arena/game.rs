@@ -5,9 +5,9 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::anyhow;
-use qiju::ai::{Assessment, Engine, Limits};
+use qiju::ai::{Assessment, Engine, SearchLimits};
 use qiju::rules::gomoku::Point;
-use qiju::rules::{Position, Setup, Side};
+use qiju::rules::{Ending, GameHistory, Outcome, Setup, Side};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -16,12 +16,13 @@ use super::Match;
 const OPENING_PLIES: std::ops::RangeInclusive<usize> = 6..=9;
 const OPENING_STONES: std::ops::RangeInclusive<usize> = 4..=7;
 const OPENING_LEVEL: u8 = 2;
-const BALANCE_CHECK: Limits = Limits { nodes: 10_000, ..Limits::within(Duration::from_secs(600)) };
+const BALANCE_CHECK: SearchLimits =
+    SearchLimits { nodes: 10_000, ..SearchLimits::within(Duration::from_secs(600)) };
 
-const QUICK_BALANCE_CHECK: Limits = Limits { nodes: 1_000, ..BALANCE_CHECK };
+const QUICK_BALANCE_CHECK: SearchLimits = SearchLimits { nodes: 1_000, ..BALANCE_CHECK };
 
 /// In gomoku a level-looking opening is often a forced win, which only a deeper look shows.
-const DEEP_BALANCE_CHECK: Limits = Limits { nodes: 300_000, ..BALANCE_CHECK };
+const DEEP_BALANCE_CHECK: SearchLimits = SearchLimits { nodes: 300_000, ..BALANCE_CHECK };
 
 /// A game is won once both engines have seen the same side this far ahead for this many plies.
 const WINNING_LEAD: i32 = 900;
@@ -33,46 +34,46 @@ const LEVEL_LEAD: i32 = 20;
 const LEVEL_PLIES: usize = 20;
 
 /// Plausible random moves that leave the game about level.
-pub fn opening(rules: &Match, seed: u64) -> anyhow::Result<Position> {
+pub fn opening(rules: &Match, seed: u64) -> anyhow::Result<GameHistory> {
     let (mut chance, never) = (Xoshiro256PlusPlus::seed_from_u64(seed), AtomicBool::new(false));
     loop {
         let fen = rules.variant.draw_start(&mut chance);
         let setup = Setup { variant: rules.variant, size: None, fen: fen.as_deref() };
-        let mut position = Position::new(setup).map_err(|error| anyhow!(error.message().en))?;
-        if let Some(size) = position.size() {
+        let mut history = GameHistory::new(setup).map_err(|error| anyhow!(error.message().en))?;
+        if let Some(size) = history.size() {
             // Scattered in a window, since good moves from the centre lead to a win for black.
             let corner = [(); 2].map(|()| chance.random_range(0..size as i8 - 6));
             for _ in 0..chance.random_range(OPENING_STONES) {
                 let [column, row] = corner.map(|least| least + chance.random_range(0..7));
-                _ = position.play(&Point { column, row }.to_string());
+                _ = history.play(&Point { column, row }.to_string());
             }
         } else {
             for _ in 0..chance.random_range(OPENING_PLIES) {
                 let chosen = Engine::default().choose(
-                    &position,
+                    &history,
                     (OPENING_LEVEL, chance.random()),
                     BALANCE_CHECK.time,
                     &never,
                 );
-                _ = chosen.map(|(mv, _)| position.play_live(&mv, chance.random()));
+                _ = chosen.map(|(mv, _)| history.play_live(&mv, chance.random()));
             }
         }
         let is_level = |limits| {
-            let lines = Engine::default().analyse(&position, limits, &never).lines;
+            let lines = Engine::default().analyse(&history, limits, &never).lines;
             lines.first().is_some_and(|best| best.score.centipawns().abs() <= rules.balance)
         };
-        let needs_deep_look = position.size().is_some() && !rules.is_rehearsal();
-        if position.verdict().is_none()
+        let needs_deep_look = history.size().is_some() && !rules.is_rehearsal();
+        if history.verdict().is_none()
             && is_level(if rules.is_rehearsal() { QUICK_BALANCE_CHECK } else { BALANCE_CHECK })
             && (!needs_deep_look || is_level(DEEP_BALANCE_CHECK))
         {
-            return Ok(position);
+            return Ok(history);
         }
     }
 }
 
 pub struct Played {
-    position: Position,
+    history: GameHistory,
     /// For each move, its mover's opinion, as the first side's lead.
     leads: Vec<Option<i32>>,
     pub winner: Option<Side>,
@@ -80,7 +81,7 @@ pub struct Played {
 
 pub fn play(
     rules: &Match,
-    mut position: Position,
+    mut history: GameHistory,
     challengers_side: Side,
     seed: u64,
 ) -> anyhow::Result<Played> {
@@ -95,27 +96,27 @@ pub fn play(
     let seats = if rules.is_rehearsal() { &Side::BOTH[..1] } else { &Side::BOTH };
     let mut movers = seats.iter().map(|&side| seat(side)).collect::<anyhow::Result<Vec<_>>>()?;
     let mut chance = Xoshiro256PlusPlus::seed_from_u64(!seed);
-    let mut leads = vec![None; position.ply()];
+    let mut leads = vec![None; history.ply()];
     let winner = loop {
-        let mover = position.turn();
-        let (text, score) = movers[mover as usize % seats.len()](&position)?;
-        position
+        let mover = history.turn();
+        let (text, score) = movers[mover as usize % seats.len()](&history)?;
+        history
             .play_live(&text, chance.random())
-            .map_err(|error| anyhow!("{text} in {}: {}", position.fen(), error.message().en))?;
+            .map_err(|error| anyhow!("{text} in {}: {}", history.fen(), error.message().en))?;
         leads.push(
             score.map(Assessment::centipawns).map(|score| if mover == Side::First { score } else { -score }),
         );
         // Gomoku games are short and their scores swing, so they are played out.
-        let adjudged = || adjudicate(&leads).filter(|_| position.size().is_none());
-        if let Some(winner) = position.verdict().map(|outcome| outcome.winner).or_else(adjudged) {
-            break winner;
+        let adjudged = || adjudicate(&leads).filter(|_| history.size().is_none());
+        if let Some(outcome) = history.verdict().or_else(adjudged) {
+            break outcome.winner;
         }
     };
-    Ok(Played { position, leads, winner })
+    Ok(Played { history, leads, winner })
 }
 
-/// The winner, or `Some(None)` for a draw, if the engines agree on it.
-fn adjudicate(leads: &[Option<i32>]) -> Option<Option<Side>> {
+/// The result, if the engines agree on it.
+fn adjudicate(leads: &[Option<i32>]) -> Option<Outcome> {
     let last = |plies: usize, holds: &dyn Fn(i32) -> bool| {
         leads.iter().rev().take(plies).all(|lead| lead.is_some_and(holds))
     };
@@ -124,17 +125,17 @@ fn adjudicate(leads: &[Option<i32>]) -> Option<Option<Side>> {
         last(WINNING_PLIES, &|lead| lead >= WINNING_LEAD),
         last(WINNING_PLIES, &|lead| lead <= -WINNING_LEAD),
     ) {
-        (true, _) => Some(Some(Side::First)),
-        (_, true) => Some(Some(Side::Second)),
-        _ => is_level.then_some(None),
+        (true, _) => Some(Outcome::win(Side::First, Ending::Resignation)),
+        (_, true) => Some(Outcome::win(Side::Second, Ending::Resignation)),
+        _ => is_level.then(|| Outcome::draw(Ending::Agreement)),
     }
 }
 
 impl Played {
     pub fn pgn(&self) -> String {
         let result = self.winner.map_or("1/2-1/2", |winner| ["1-0", "0-1"][winner as usize]);
-        let mut pgn = format!("[FEN \"{}\"]\n[Result \"{result}\"]\n\n", self.position.start_fen());
-        for (mv, lead) in self.position.texts().iter().zip(&self.leads) {
+        let mut pgn = format!("[FEN \"{}\"]\n[Result \"{result}\"]\n\n", self.history.start_fen());
+        for (mv, lead) in self.history.texts().iter().zip(&self.leads) {
             _ = write!(pgn, "{mv} {}", lead.map(|lead| format!("{{{lead}}} ")).unwrap_or_default());
         }
         pgn + result + "\n\n"

@@ -1,4 +1,5 @@
-//! Feeds one reader, named in `READER`, with any bytes, and writes what it accepts in every format.
+//! Feeds one reader, named in `READER`, with any bytes, and writes what it accepts in every format. What is
+//! written must read back as the same moves.
 
 #![no_main]
 
@@ -34,6 +35,7 @@ fn file(input: &[u8]) -> Vec<u8> {
         "cbf" => after(b"<ChineseChessRecord"),
         "dhtmlxq" => after(b"[DhtmlXQ][DhtmlXQ_a][/DhtmlXQ_a]"),
         "sgf" => after(b"(;"),
+        "c5" => after(b"{[C5]"),
         "psq" => after(b"Piskvorky "),
         _ => input.to_vec(),
     }
@@ -43,6 +45,14 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let hints = Hints { partial: input.len().is_multiple_of(2), ..Hints::default() };
     let Ok(file) = File::open(file(input), hints) else { return };
     for reading in (0..file.count()).filter_map(|index| file.read(index).ok()) {
-        FORMATS.into_iter().for_each(|format| drop(format.write(&reading.record, Notation::Chinese)));
+        for written in
+            FORMATS.iter().filter_map(|format| format.write(&reading.record, Notation::Chinese).ok())
+        {
+            let context = String::from_utf8_lossy(&written.bytes).into_owned();
+            let copy = File::open(written.bytes, Hints::default()).expect(&context);
+            assert_eq!(copy.count(), 1, "{context}");
+            let copy = copy.read(0).expect(&context).record;
+            assert_eq!(copy.history.texts(), reading.record.history.texts(), "{context}");
+        }
     }
 });

@@ -3,8 +3,8 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use qiju::ai::{Assessment, Engine, Limits};
-use qiju::rules::{Position, Setup, Variant};
+use qiju::ai::{Assessment, Engine, SearchLimits};
+use qiju::rules::{GameHistory, Setup, Variant};
 
 /// The variant, the lengths of its wins, and how many puzzles of each length it gets.
 const WANTED: [(Variant, [i32; 4], usize); 3] = [
@@ -18,7 +18,7 @@ const LEVELS: [u8; 2] = [4, 2];
 const LONGEST_GAME: usize = 100;
 
 const UNHURRIED: Duration = Duration::from_secs(600);
-const PROOF: Limits = Limits { nodes: 150_000, lines: 2, ..Limits::within(UNHURRIED) };
+const PROOF: SearchLimits = SearchLimits { nodes: 150_000, lines: 2, ..SearchLimits::within(UNHURRIED) };
 static NEVER: AtomicBool = AtomicBool::new(false);
 
 fn main() {
@@ -34,13 +34,13 @@ fn main() {
 
 /// The position of one game that wins in `length` moves, if only one first move does.
 fn puzzle(variant: Variant, length: i32, seed: u64) -> Option<String> {
-    let mut game = Position::new(Setup { variant, ..Setup::default() }).ok()?;
+    let mut game = GameHistory::new(Setup { variant, ..Setup::default() }).ok()?;
     while game.verdict().is_none() && game.ply() < LONGEST_GAME {
         let (mv, score) =
             Engine::default().choose(&game, (LEVELS[game.ply() % 2], seed), UNHURRIED, &NEVER)?;
         if score == Some(Assessment::Mate(length)) {
             let fen = game.fen();
-            let alone = Position::new(Setup { variant, size: None, fen: Some(&fen) }).ok()?;
+            let alone = GameHistory::new(Setup { variant, size: None, fen: Some(&fen) }).ok()?;
             let scores: Vec<_> = Engine::default()
                 .analyse(&alone, PROOF, &NEVER)
                 .lines

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::Context;
-use qiju::rules::{Board, Position, Setup};
+use anyhow::{Context, anyhow};
+use qiju::record::{self, Hints, Record};
+use qiju::rules::{Board, GameHistory, History};
 
 use super::Tuning;
 
@@ -26,14 +27,18 @@ pub fn expectation(lead: f32) -> f32 {
     1.0 / (1.0 + (-lead / SPREAD).exp())
 }
 
+/// Picks the game that is being tuned.
+type HistoryOf<B> = fn(&GameHistory) -> Option<&History<B>>;
+
 /// The positions to fit, and those that are held out.
-pub fn read<B: Board>(
-    tuning: &Tuning,
-    board: fn(&Position) -> Option<&B>,
-) -> anyhow::Result<[Vec<Example<B>>; 2]> {
+pub fn read<B: Board>(tuning: &Tuning, history: HistoryOf<B>) -> anyhow::Result<[Vec<Example<B>>; 2]> {
     let mut examples = Vec::new();
     for path in &tuning.games {
-        collect(tuning, &read_text(path)?, board, &mut examples);
+        let name = || path.display().to_string();
+        let bytes = std::fs::read(path).with_context(name)?;
+        for part in parts(&bytes, record::LARGEST_FILE) {
+            collect(tuning, part, history, &mut examples).with_context(name)?;
+        }
     }
     let held_out = examples.split_off(examples.len() - examples.len() / HELD_OUT);
     eprintln!("{} positions, and {} held out", examples.len(), held_out.len());
@@ -44,46 +49,42 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
     std::fs::read_to_string(path).with_context(|| path.display().to_string())
 }
 
+/// The arena writes more than one file of records may hold, so such a file is cut before a game's first tag.
+fn parts(mut bytes: &[u8], largest: usize) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let cut =
+            bytes.get(..largest).and_then(|head| head.array_windows().rposition(|three| three == b"\n\n["));
+        bytes.split_off(..cut.map_or(bytes.len(), |at| at + 2)).filter(|part| !part.is_empty())
+    })
+}
+
 fn collect<B: Board>(
     tuning: &Tuning,
-    pgn: &str,
-    board: fn(&Position) -> Option<&B>,
+    bytes: &[u8],
+    history: HistoryOf<B>,
     examples: &mut Vec<Example<B>>,
-) {
-    let (mut fen, mut result, mut words) = (None, None, Vec::new());
-    for line in pgn.lines().chain(["["]) {
-        if !line.starts_with('[') {
-            words.extend(line.split_whitespace().filter(|word| !word.ends_with('.')));
-            continue;
-        }
-        let start = (!words.is_empty())
-            .then(|| Position::new(Setup { variant: tuning.variant, size: None, fen }).ok())
-            .flatten();
-        if let Some((start, result)) = start.as_ref().and_then(board).zip(result) {
-            examples.extend(of_game(tuning, start.clone(), &words, result));
-        }
-        words.clear();
-        match line.split('"').collect::<Vec<_>>()[..] {
-            ["[FEN ", value, ..] => fen = Some(value),
-            ["[Result ", value, ..] => {
-                result = ["0-1", "1/2-1/2", "1-0"]
-                    .iter()
-                    .position(|&known| known == value)
-                    .map(|halves| halves as f32 / 2.0)
-            }
-            _ => {}
+) -> anyhow::Result<()> {
+    let hints = Hints { variant: Some(tuning.variant), ..Hints::default() };
+    let file = record::File::open(bytes.to_vec(), hints).map_err(|failure| anyhow!(failure.message.en))?;
+    for index in 0..file.count() {
+        match file.read(index) {
+            Ok(reading) => examples.extend(of_game(tuning, &reading.record, history).into_iter().flatten()),
+            Err(failure) => eprintln!("a game is left out: {}", failure.message.en),
         }
     }
+    Ok(())
 }
 
 /// A position's target blends the scores that followed it, the nearer the more, and at last the result (TD(λ)).
 /// That keeps most of what the result says, without the noise of the mistakes in between.
-fn of_game<B: Board>(tuning: &Tuning, mut board: B, words: &[&str], result: f32) -> Vec<Example<B>> {
-    let mut plies = Vec::new();
-    for (index, word) in words.iter().enumerate().filter(|(_, word)| !word.starts_with('{')) {
-        let Ok(mv) = board.read_move(word) else { break };
-        let lead: Option<f32> =
-            words.get(index + 1).and_then(|next| next.strip_prefix('{')?.strip_suffix('}')?.parse().ok());
+/// `None` for a game without a result, or of another variant.
+fn of_game<B: Board>(tuning: &Tuning, record: &Record, history_of: HistoryOf<B>) -> Option<Vec<Example<B>>> {
+    let result = record.result?.winner().map_or(0.5, |winner| [1.0, 0.0][winner as usize]);
+    let history = history_of(&record.history)?;
+    let (mut board, mut plies) = (history.start().clone(), Vec::new());
+    for (&mv, ply) in history.moves().iter().zip(1..) {
+        let comment = record.notes.comments.get(&ply);
+        let lead = comment.and_then(|comment| comment.trim().parse::<i32>().ok()).map(|lead| lead as f32);
         let is_open = plies.len() >= FIRST_PLY && lead.is_none_or(|lead| lead.abs() < DECIDED);
         let next = board.after(mv);
         let is_quiet = !board.in_check() && board.captured(mv).is_none();
@@ -95,5 +96,35 @@ fn of_game<B: Board>(tuning: &Tuning, mut board: B, words: &[&str], result: f32)
         target += lead.map_or(0.0, |lead| (1.0 - tuning.hindsight) * (expectation(lead) - target));
         Some((board?, target))
     };
-    plies.into_iter().rev().filter_map(example).collect()
+    Some(plies.into_iter().rev().filter_map(example).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    const OPENING: &str = "1. e4 e5 2. Nf3 (2. f4 exf4) Nc6 3. Bb5 a6 4. Ba4 Nf6";
+
+    #[test]
+    fn a_target_blends_the_scores_after_a_position_with_the_result() {
+        let pgn = format!(
+            "[Result \"0-1\"]\n\n{OPENING} 5. O-O {{0}} Be7 {{a quiet move}} 0-1\n\n[Result \"*\"]\n\n{OPENING} 5. d3 *\n"
+        );
+        let (tuning, mut examples) =
+            (Tuning::parse_from(["tune", "chess", "-", "--hindsight", "0.5"]), Vec::new());
+        let chess: HistoryOf<_> =
+            |history| if let GameHistory::Chess(game) = history { Some(game) } else { None };
+        collect(&tuning, pgn.as_bytes(), chess, &mut examples).unwrap();
+        assert_eq!(examples.iter().map(|(_, target)| *target).collect::<Vec<_>>(), [0.0, 0.25]);
+    }
+
+    #[test]
+    fn a_large_file_is_cut_between_games() {
+        let game = "[FEN \"x\"]\n[Result \"1-0\"]\n\ne2e4 1-0\n\n";
+        let file = game.repeat(5);
+        let lengths: Vec<_> = parts(file.as_bytes(), game.len() * 5 / 2).map(<[u8]>::len).collect();
+        assert_eq!(lengths, [2, 2, 1].map(|games| games * game.len()));
+    }
 }

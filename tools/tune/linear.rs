@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use qiju::ai::weights::{FULL_PHASE, FULL_SCALE, Tally, Weighed, Weights, count_weights};
+use qiju::ai::weights::{FULL_PHASE, FULL_SCALE, TermSink, Weighed, Weights, count_weights};
 use qiju::rules::{BySide, Side};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -36,7 +36,7 @@ struct Sample {
 #[derive(Default)]
 struct Counts(Vec<(u16, i16)>);
 
-impl Tally for Counts {
+impl TermSink for Counts {
     fn count(&mut self, side: Side, weight: usize, times: i32) {
         self.0.push((weight as u16, if side == Side::First { times } else { -times } as i16));
     }

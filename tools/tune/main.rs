@@ -10,12 +10,12 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use clap::Parser;
-use qiju::rules::{Position, Variant};
+use qiju::rules::{GameHistory, Variant};
 
 #[derive(Parser)]
 pub struct Tuning {
     variant: Variant,
-    /// PGN files. A comment that is a number is a search's score for the first side, as the arena writes it
+    /// Files of records, in any format that can be imported. A comment that is a number is a search's score for the first side, as the arena writes it
     #[arg(required = true)]
     games: Vec<PathBuf>,
     /// Start from these weights, instead of the built-in ones or a random network
@@ -38,16 +38,13 @@ fn main() -> anyhow::Result<()> {
     let tuning = &Tuning::parse();
     macro_rules! examples {
         ($game:path) => {
-            games::read(
-                tuning,
-                |position| if let $game(game) = position { Some(game.board()) } else { None },
-            )?
+            games::read(tuning, |history| if let $game(game) = history { Some(game) } else { None })?
         };
     }
     let fitted = match tuning.variant {
-        Variant::Xiangqi => linear::tune(tuning, examples!(Position::Xiangqi))?,
-        Variant::Gomoku => linear::tune(tuning, examples!(Position::Gomoku))?,
-        Variant::Chess => network::train(tuning, examples!(Position::Chess))?,
+        Variant::Xiangqi => linear::tune(tuning, examples!(GameHistory::Xiangqi))?,
+        Variant::Gomoku => linear::tune(tuning, examples!(GameHistory::Gomoku))?,
+        Variant::Chess => network::train(tuning, examples!(GameHistory::Chess))?,
         _ => bail!("weights are fitted for xiangqi, chess and gomoku"),
     };
     Ok(std::io::stdout().write_all(&fitted)?)

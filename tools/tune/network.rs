@@ -1,9 +1,9 @@
 //! Trains the chess network. It is the engine's, in floating point and with its gradient.
 
 use anyhow::{Context, ensure};
-use multiversion::multiversion;
+use fearless_simd::{Level, dispatch};
 use qiju::ai::chess::evaluation::{ALWAYS, INPUTS, endings, material, observe};
-use qiju::ai::chess::network::{PAIRS, Pair, Tally, UNIT_RANGE, UNITS};
+use qiju::ai::chess::network::{InputSink, PAIRS, Pair, UNIT_RANGE, UNITS};
 use qiju::ai::weights::{FULL_PHASE, FULL_SCALE};
 use qiju::rules::chess::Board;
 use qiju::rules::{Board as _, BySide, Side};
@@ -39,7 +39,7 @@ struct Inputs {
     length: u8,
 }
 
-impl Tally for Inputs {
+impl InputSink for Inputs {
     /// What there is none of is overwritten by the next, which is quicker than a branch.
     #[inline(always)]
     fn add(&mut self, [own, other]: [usize; 2], times: i32) {
@@ -72,8 +72,11 @@ pub fn train(tuning: &Tuning, [mut examples, held_out]: [Vec<Example<Board>>; 2]
         let mut error = 0.0;
         for (number, batch) in examples.chunks_exact(BATCH).enumerate() {
             let left = 1.0 - (epoch * batches + number) as f32 / (tuning.epochs * batches) as f32;
-            error += assess(batch, &weights, &mut slopes) / batches as f64;
-            descend(&mut weights, (&mut adam, &mut slopes), &sizes, STEP * tuning.pace * left, tuning.decay);
+            let step = STEP * tuning.pace * left;
+            dispatch!(Level::new(), _ => {
+                error += assess(batch, &weights, &mut slopes) / batches as f64;
+                descend(&mut weights, (&mut adam, &mut slopes), &sizes, step, tuning.decay);
+            });
         }
         eprintln!("error {error:.6}; held-out error {:.6}", assess(&held_out, &weights, &mut slopes));
         examples.shuffle(&mut chance);
@@ -105,7 +108,7 @@ fn random(sizes: &[f32], chance: &mut Xoshiro256PlusPlus) -> Vec<Pair<f32>> {
     weights
 }
 
-#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+#[inline(always)]
 fn descend(
     weights: &mut [Pair<f32>],
     descent: (&mut Adam, &mut [Pair<f32>]),
@@ -123,10 +126,7 @@ fn descend(
 }
 
 /// Gives the mean squared error of the expected result, and its gradient in `slopes`.
-#[multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512vl+bmi1+bmi2+lzcnt+popcnt",
-    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
-))]
+#[inline(always)]
 fn assess(examples: &[Example<Board>], weights: &[Pair<f32>], slopes: &mut [Pair<f32>]) -> f64 {
     let (mut error, mut rooms) = (0.0, [NO_INPUTS; 2]);
     slopes.fill(NOTHING);

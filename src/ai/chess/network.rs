@@ -28,7 +28,7 @@ pub const PAIRS: usize = INPUTS + 2;
 pub type Pair<T> = [[T; UNITS]; 2];
 
 /// Hears what one side has.
-pub trait Tally {
+pub trait InputSink {
     /// `indexes` are the input as the side itself sees it, and as the other side does.
     fn add(&mut self, indexes: [usize; 2], times: i32);
 
@@ -68,13 +68,13 @@ impl Network {
     }
 
     #[inline(always)]
-    pub fn tally<S: Simd>(&self, simd: S) -> Sums<'_, S> {
-        Sums { weights: &self.0, units: [[i16x32::splat(simd, 0); VECTORS]; 2] }
+    pub fn accumulator<S: Simd>(&self, simd: S) -> Accumulator<'_, S> {
+        Accumulator { weights: &self.0, units: [[i16x32::splat(simd, 0); VECTORS]; 2] }
     }
 
     /// The lead of the side to move.
     #[inline(always)]
-    pub fn judge<S: Simd>(&self, movers: Sums<S>, waiters: Sums<S>, phase: i32) -> Score {
+    pub fn evaluate<S: Simd>(&self, movers: Accumulator<S>, waiters: Accumulator<S>, phase: i32) -> Score {
         let [.., Weights(middlegame), Weights(endgame)] = &*self.0;
         let mut sums = [[[0; LANES]; VECTORS]; 2];
         for (view, sums) in sums.iter_mut().enumerate() {
@@ -97,12 +97,12 @@ impl Network {
 
 /// What a side's inputs add to its own units, and to the other side's. As vectors, they stay in registers.
 #[derive(Clone, Copy)]
-pub struct Sums<'a, S: Simd> {
+pub struct Accumulator<'a, S: Simd> {
     weights: &'a [Weights; PAIRS],
     units: [[i16x32<S>; VECTORS]; 2],
 }
 
-impl<S: Simd> Tally for Sums<'_, S> {
+impl<S: Simd> InputSink for Accumulator<'_, S> {
     #[inline(always)]
     fn add(&mut self, indexes: [usize; 2], times: i32) {
         for (view, &index) in indexes.iter().enumerate() {

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use super::field::Field;
 use super::shapes::{SHAPES, Shape, look_foul};
 use crate::ai::score::Score;
-use crate::ai::weights::{FULL_PHASE, FULL_SCALE, Tally, Weighed, Weights, terms};
+use crate::ai::weights::{FULL_PHASE, FULL_SCALE, TermSink, Weighed, Weights, terms};
 use crate::rules::gomoku::Board;
 use crate::rules::{Board as _, Side};
 
@@ -50,16 +50,16 @@ impl Weighed for Board {
         &WEIGHTS
     }
 
-    fn observe(&self, tally: &mut impl Tally) {
+    fn observe(&self, sink: &mut impl TermSink) {
         let field = Field::new(self);
-        tally.count(self.turn(), TEMPO, FINENESS);
+        sink.count(self.turn(), TEMPO, FINENESS);
         for side in Side::BOTH {
             for mut shapes in field.empty_cells().map(|cell| field.shapes(cell, side)) {
                 shapes.sort_unstable_by(|a, b| b.cmp(a));
                 if !(self.rule().has_fouls(side) && look_foul(shapes)) {
                     weights_of(shapes, side != self.turn())
                         .into_iter()
-                        .for_each(|weight| tally.note(side, weight));
+                        .for_each(|weight| sink.note(side, weight));
                 }
             }
         }

@@ -73,7 +73,7 @@ struct Outlook {
 impl Outlook {
     /// Adds a point's prospect with a `sign` of 1, and takes it away with -1.
     #[inline]
-    fn tally(&mut self, cell: Cell, prospect: Prospect, sign: i16) {
+    fn count(&mut self, cell: Cell, prospect: Prospect, sign: i16) {
         let threat = prospect.threat as usize;
         self.worth = [0, 1].map(|waits| self.worth[waits] + Score::from(sign * prospect.worth[waits]));
         self.counts[threat] = self.counts[threat].wrapping_add_signed(sign);
@@ -189,7 +189,7 @@ impl Field {
         self.board.pass();
         let spot = &mut self.spots[cell.index()];
         spot.is_empty = false;
-        Side::BOTH.into_iter().for_each(|side| self.outlooks[side].tally(cell, spot.prospects[side], -1));
+        Side::BOTH.into_iter().for_each(|side| self.outlooks[side].count(cell, spot.prospects[side], -1));
         self.recode(cell, side, 1);
     }
 
@@ -209,7 +209,7 @@ impl Field {
             let outlook = &mut self.outlooks[side];
             spot.shapes[side] = spot.codes.map(|code| outlook.line_shapes[usize::from(code[side])]);
             spot.prospects[side] = outlook.prospects[prospect_index(spot.shapes[side])];
-            outlook.tally(cell, spot.prospects[side], 1);
+            outlook.count(cell, spot.prospects[side], 1);
         }
     }
 
@@ -232,9 +232,9 @@ impl Field {
                             outlook.line_shapes[usize::from(*code)],
                         ) != spot.shapes[side][direction]
                     {
-                        outlook.tally(other, spot.prospects[side], -1);
+                        outlook.count(other, spot.prospects[side], -1);
                         spot.prospects[side] = outlook.prospects[prospect_index(spot.shapes[side])];
-                        outlook.tally(other, spot.prospects[side], 1);
+                        outlook.count(other, spot.prospects[side], 1);
                     }
                 }
                 place = place.wrapping_mul(3);

@@ -11,8 +11,8 @@ mod threats;
 use self::field::{Cell, Field};
 use self::search::Search;
 use super::budget::Budget;
-use super::deepening::{Deepens, Report, RootLine};
-use super::engine::Thinks;
+use super::deepening::{Report, RootLine, RootSearch};
+use super::engine::Searcher;
 use super::noise::Noise;
 use super::search::Memory;
 use crate::rules::gomoku::{Board, Point};
@@ -21,7 +21,7 @@ use crate::rules::{Board as _, History};
 /// The root looks at no more moves than this, most urgent first.
 const ROOT_WIDTH: usize = 80;
 
-impl Thinks for Board {
+impl Searcher for Board {
     fn prove_win(history: &History<Board>, budget: &mut Budget) -> Option<RootLine<Point>> {
         threats::win_by_threats(&mut Field::new(history.board()), budget).as_ref().map(in_points)
     }

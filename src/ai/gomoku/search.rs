@@ -6,7 +6,7 @@ use super::field::{Cell, Cells, Field};
 use super::shapes::{Shape, Threat};
 use super::tactics::Situation;
 use crate::ai::budget::Budget;
-use crate::ai::deepening::Deepens;
+use crate::ai::deepening::RootSearch;
 use crate::ai::noise::Noise;
 use crate::ai::score::{DECISIVE, DRAW, INFINITE, Score, Window, is_decisive, mated_at};
 use crate::ai::table::{Bound, Entry, Table};
@@ -37,7 +37,7 @@ pub struct Search<'a, 'b> {
     killers: Vec<Option<Cell>>,
 }
 
-impl<'b> Deepens<'b> for Search<'_, 'b> {
+impl<'b> RootSearch<'b> for Search<'_, 'b> {
     type Move = Cell;
 
     fn budget(&mut self) -> &mut Budget<'b> {

@@ -14,7 +14,7 @@ const MOST_THREES: u64 = 14;
 
 /// What the attacker may still use.
 #[derive(Clone, Copy)]
-struct Means {
+struct Allowance {
     plies: i32,
     threes: u64,
 }
@@ -33,7 +33,7 @@ pub fn win_by_threats(field: &mut Field, budget: &mut Budget) -> Option<RootLine
         // Long wins with few threes are cheap to rule out, and so are short ones with many.
         let longest = if threes == 0 { LONGEST_WIN } else { 15 + 4 * threes as i32 };
         let mut plies = found.as_ref().map_or(longest, |&(_, length)| length - 2);
-        while let Some((line, length)) = solver.winning_line(Means { plies, threes }) {
+        while let Some((line, length)) = solver.winning_line(Allowance { plies, threes }) {
             (found, plies) = (Some((line, length)), length - 2);
         }
     }
@@ -42,31 +42,39 @@ pub fn win_by_threats(field: &mut Field, budget: &mut Budget) -> Option<RootLine
 
 impl Solver<'_, '_> {
     /// A line, and the most plies that the win can take.
-    fn winning_line(&mut self, means: Means) -> Option<(Vec<Cell>, i32)> {
+    fn winning_line(&mut self, allowance: Allowance) -> Option<(Vec<Cell>, i32)> {
         let mut line = Vec::new();
-        let length = self.attack(means, None, Some(&mut line))?;
+        let length = self.attack(allowance, None, Some(&mut line))?;
         line.reverse();
         Some((line, length))
     }
 
     /// `line` collects the moves backwards. The table holds only failures, so that every win comes with its line.
-    fn attack(&mut self, means: Means, last: Option<Cell>, mut line: Option<&mut Vec<Cell>>) -> Option<i32> {
+    fn attack(
+        &mut self,
+        allowance: Allowance,
+        last: Option<Cell>,
+        mut line: Option<&mut Vec<Cell>>,
+    ) -> Option<i32> {
         let (mover, key) =
-            (self.field.turn(), self.field.key() ^ means.threes.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+            (self.field.turn(), self.field.key() ^ allowance.threes.wrapping_mul(0x9e37_79b9_7f4a_7c15));
         let mut cells = Cells::new();
         match self.field.situation() {
-            Situation::Won(cell, plies) if plies as i32 <= means.plies => {
+            Situation::Won(cell, plies) if plies as i32 <= allowance.plies => {
                 line.iter_mut().for_each(|line| line.push(cell));
                 return Some(plies as i32);
             }
-            _ if means.plies < 3 || self.budget.spend() || self.table.proof(key, means.plies).is_some() => {
+            _ if allowance.plies < 3
+                || self.budget.spend()
+                || self.table.proof(key, allowance.plies).is_some() =>
+            {
                 return None;
             }
             Situation::Won(..) | Situation::Lost => return None,
             Situation::MustBlock(cell) => cells.push(cell),
             situation => {
                 cells.extend(self.field.threats(mover, Threat::Four));
-                if means.threes > 0 && means.plies >= 5 {
+                if allowance.threes > 0 && allowance.plies >= 5 {
                     cells.extend(self.field.threats(mover, Threat::Three));
                 }
                 // Threats that have nothing to do with the last one could as well have come before it.
@@ -79,7 +87,8 @@ impl Solver<'_, '_> {
         let is_forced = self.field.threats(!mover, Threat::Five).next().is_some();
         for cell in cells {
             let is_three = self.field.prospect(cell, mover).threat < Threat::Four && !is_forced;
-            let left = Means { plies: means.plies - 1, threes: means.threes - u64::from(is_three) };
+            let left =
+                Allowance { plies: allowance.plies - 1, threes: allowance.threes - u64::from(is_three) };
             self.field.play(cell);
             let length = self.defend(left, if is_forced { None } else { Some(cell) }, line.as_deref_mut());
             self.field.undo(cell);
@@ -88,11 +97,16 @@ impl Solver<'_, '_> {
                 return Some(length + 1);
             }
         }
-        self.table.store_proof(key, means.plies, Proof::NotYet);
+        self.table.store_proof(key, allowance.plies, Proof::NotYet);
         None
     }
 
-    fn defend(&mut self, means: Means, last: Option<Cell>, line: Option<&mut Vec<Cell>>) -> Option<i32> {
+    fn defend(
+        &mut self,
+        allowance: Allowance,
+        last: Option<Cell>,
+        line: Option<&mut Vec<Cell>>,
+    ) -> Option<i32> {
         let cells = match self.field.situation() {
             Situation::Won(..) | Situation::Free => return None,
             Situation::Lost => return Some(2),
@@ -105,7 +119,7 @@ impl Solver<'_, '_> {
             let mut rest = Vec::new();
             self.field.play(cell);
             let length = self.attack(
-                Means { plies: means.plies - 1, ..means },
+                Allowance { plies: allowance.plies - 1, ..allowance },
                 last,
                 line.is_some().then_some(&mut rest),
             );
@@ -115,7 +129,9 @@ impl Solver<'_, '_> {
                 (longest, longest_line) = (length? + 1, rest);
             }
         }
-        line.filter(|_| longest <= means.plies).into_iter().for_each(|line| line.append(&mut longest_line));
-        (longest <= means.plies).then_some(longest)
+        line.filter(|_| longest <= allowance.plies)
+            .into_iter()
+            .for_each(|line| line.append(&mut longest_line));
+        (longest <= allowance.plies).then_some(longest)
     }
 }

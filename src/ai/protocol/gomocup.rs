@@ -5,22 +5,36 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::say;
-use crate::ai::{Engine, Limits};
+use crate::ai::{Engine, SearchLimits};
 use crate::rules::gomoku::{Board, Point, Rule, SIZES};
-use crate::rules::{Board as _, History, Position, Side, Variant};
+use crate::rules::{Board as _, GameHistory, History, Side, Variant};
 
 /// The bits of `INFO rule`.
 const EXACTLY_FIVE: u64 = 1;
+const CONTINUOUS: u64 = 2;
 const RENJU: u64 = 4;
+const CARO: u64 = 8;
 
 /// Managers forfeit a late move, so this share of the time for a move is all that we use.
 const TIME_SHARE: f32 = 0.93;
 
+/// The third field of a line of `BOARD`.
+#[derive(Clone, Copy)]
+enum Stone {
+    Own,
+    Opponents,
+    /// In a continuous game, part of a line that has won, or a foul. It counts for nobody.
+    Spent,
+}
+
+/// Why a command cannot be obeyed.
+type Complaint = &'static str;
+
 struct Conversation {
-    rule: Rule,
+    /// A manager does not listen after `INFO`, so a complaint about the rule waits until a move is asked for.
+    rule: Result<Rule, Complaint>,
     size: Option<usize>,
-    /// Each with whether it is ours.
-    stones: Vec<(Point, bool)>,
+    stones: Vec<(Point, Stone)>,
     turn_time: Duration,
     time_left: Option<Duration>,
     has_match_limit: bool,
@@ -29,7 +43,7 @@ struct Conversation {
 
 pub fn speak(variant: Variant, input: impl Iterator<Item = io::Result<String>>) -> io::Result<()> {
     let mut talk = Conversation {
-        rule: variant.gomoku_rule().unwrap_or(Rule::Freestyle),
+        rule: Ok(variant.gomoku_rule().unwrap_or(Rule::Freestyle)),
         size: None,
         stones: Vec::new(),
         turn_time: Duration::from_secs(1),
@@ -39,12 +53,12 @@ pub fn speak(variant: Variant, input: impl Iterator<Item = io::Result<String>>) 
     };
     let mut lines = input.map_while(Result::ok).map(|line| line.trim().to_ascii_uppercase());
     while let Some(line) = lines.next() {
-        let (command, argument) = line.split_once(' ').unwrap_or((&line, ""));
+        let (command, argument) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
         let answer = match command {
             "" => continue,
             "END" => break,
             "INFO" => {
-                talk.note(argument);
+                talk.note(argument.trim());
                 continue;
             }
             "ABOUT" => Ok(format!(
@@ -55,15 +69,21 @@ pub fn speak(variant: Variant, input: impl Iterator<Item = io::Result<String>>) 
             "RECTSTART" => talk.start(
                 argument
                     .split_once(',')
-                    .filter(|(width, height)| width == height)
-                    .and_then(|(width, _)| width.parse().ok()),
+                    .filter(|(width, height)| width.trim() == height.trim())
+                    .and_then(|(width, _)| width.trim().parse().ok()),
             ),
             "RESTART" => talk.start(talk.size),
             "BEGIN" => talk.play(),
-            "TURN" => talk.place(argument, false).and_then(|()| talk.play()),
+            "TURN" => {
+                talk.rule.and_then(|_| talk.place(argument, Stone::Opponents)).and_then(|()| talk.play())
+            }
             "BOARD" => talk.set_up(lines.by_ref().take_while(|line| line != "DONE").collect()),
             "TAKEBACK" => talk.take_back(argument),
             _ => {
+                // Its lines are one command, and get one answer.
+                if command == "SWAP2BOARD" {
+                    lines.find(|line| line == "DONE");
+                }
                 say(format_args!("UNKNOWN {command}"));
                 continue;
             }
@@ -73,12 +93,24 @@ pub fn speak(variant: Variant, input: impl Iterator<Item = io::Result<String>>) 
     Ok(())
 }
 
-type Answer = Result<String, &'static str>;
+type Answer = Result<String, Complaint>;
+
+fn read_rule(bits: u64) -> Result<Rule, Complaint> {
+    match bits & !CONTINUOUS {
+        0 => Ok(Rule::Freestyle),
+        EXACTLY_FIVE => Ok(Rule::Exact),
+        bits if bits & !EXACTLY_FIVE == RENJU => Ok(Rule::Renju),
+        bits if bits & CARO != 0 => {
+            Err("caro is not supported: the rules are freestyle, exactly five and renju")
+        }
+        _ => Err("that rule is not supported: the rules are freestyle, exactly five and renju"),
+    }
+}
 
 impl Conversation {
     fn note(&mut self, info: &str) {
         let Some((key, Ok(value))) =
-            info.split_once(' ').map(|(key, value)| (key, value.trim().parse::<i64>()))
+            info.split_once(char::is_whitespace).map(|(key, value)| (key, value.trim().parse::<i64>()))
         else {
             return;
         };
@@ -87,9 +119,7 @@ impl Conversation {
             "TIMEOUT_TURN" => self.turn_time = Duration::from_millis(value),
             "TIMEOUT_MATCH" => self.has_match_limit = value > 0,
             "TIME_LEFT" => self.time_left = Some(Duration::from_millis(value)),
-            "RULE" if value & RENJU != 0 => self.rule = Rule::Renju,
-            "RULE" if value & EXACTLY_FIVE != 0 => self.rule = Rule::Exact,
-            "RULE" => self.rule = Rule::Freestyle,
+            "RULE" => self.rule = read_rule(value),
             _ => {}
         }
     }
@@ -101,57 +131,65 @@ impl Conversation {
         Ok("OK".into())
     }
 
-    fn point(&self, text: &str) -> Result<Point, &'static str> {
+    fn point(&self, text: &str) -> Result<Point, Complaint> {
         let size = self.size.ok_or("START comes first")? as i8;
-        let mut numbers = text
-            .split(',')
-            .map(|number| number.trim().parse().ok().filter(|number| (0..size).contains(number)));
-        let (column, from_top) = numbers
-            .next()
-            .flatten()
-            .zip(numbers.next().flatten())
+        let number = |text: &str| text.trim().parse().ok().filter(|number| (0..size).contains(number));
+        let (column, from_top) = text
+            .split_once(',')
+            .and_then(|(column, from_top)| number(column).zip(number(from_top)))
             .ok_or("that is not a point of the board")?;
         Ok(Point { column, row: size - 1 - from_top })
     }
 
-    fn place(&mut self, text: &str, is_ours: bool) -> Result<(), &'static str> {
+    fn place(&mut self, text: &str, stone: Stone) -> Result<(), Complaint> {
         let point = self.point(text)?;
         if self.stones.iter().any(|&(taken, _)| taken == point) {
             return Err("that point is taken");
         }
-        self.stones.push((point, is_ours));
+        self.stones.push((point, stone));
         Ok(())
     }
 
-    fn set_up(&mut self, stones: Vec<String>) -> Answer {
+    fn set_up(&mut self, lines: Vec<String>) -> Answer {
         self.stones.clear();
-        stones
-            .iter()
-            .filter(|stone| !stone.is_empty())
-            .try_for_each(|stone| self.place(stone, stone.ends_with('1')))?;
+        for line in lines.iter().filter(|line| !line.is_empty()) {
+            match line.rsplit_once(',').map(|(point, field)| (point, field.trim())) {
+                Some((point, "1")) => self.place(point, Stone::Own),
+                Some((point, "2")) => self.place(point, Stone::Opponents),
+                Some((point, "3")) => self.place(point, Stone::Spent),
+                _ => Err("a line of BOARD is a column, a row, and 1, 2 or 3"),
+            }?;
+        }
         self.play()
     }
 
     fn take_back(&mut self, text: &str) -> Answer {
         let point = self.point(text)?;
-        self.stones.retain(|&(taken, _)| taken != point);
+        let index = self.stones.iter().position(|&(taken, _)| taken == point).ok_or("that point is empty")?;
+        self.stones.remove(index);
         Ok("OK".into())
     }
 
     fn play(&mut self) -> Answer {
         let size = self.size.ok_or("START comes first")?;
-        let mut board = Board::empty(self.rule, size);
+        let mut board = Board::empty(self.rule?, size);
         let own = Side::BOTH[self.stones.len() % 2];
-        self.stones.iter().for_each(|&(point, is_ours)| board.put(if is_ours { own } else { !own }, point));
+        for &(point, stone) in &self.stones {
+            match stone {
+                Stone::Own => board.put(own, point),
+                Stone::Opponents => board.put(!own, point),
+                Stone::Spent => board.block(point),
+            }
+        }
         if board.turn() != own {
             board.pass();
         }
-        let mut limits = Limits::within(self.turn_time.mul_f32(TIME_SHARE));
+        let mut limits = SearchLimits::within(self.turn_time.mul_f32(TIME_SHARE));
         if let Some(left) = self.time_left.filter(|_| self.has_match_limit) {
             limits.time = limits.time.min(left / 12);
         }
         let analysis = self.engine.analyse(
-            &Position::Gomoku(History::new(board.clone())),
+            &GameHistory::Gomoku(History::new(board.clone())),
             limits,
             &AtomicBool::new(false),
         );
@@ -160,7 +198,7 @@ impl Conversation {
             .first()
             .and_then(|best| board.point(&best.moves[0]))
             .ok_or("there is no legal move")?;
-        self.stones.push((point, true));
+        self.stones.push((point, Stone::Own));
         Ok(format!("{},{}", point.column, size as i8 - 1 - point.row))
     }
 }

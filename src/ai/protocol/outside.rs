@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::Pipe;
-use crate::ai::{Analysis, Assessment, Limits, Variation};
-use crate::rules::{MoveText, Position, Variant};
+use super::dialect::{Dialect, NULL_MOVE};
+use crate::ai::{Analysis, Assessment, PrincipalVariation, SearchLimits};
+use crate::rules::{GameHistory, MoveText, Variant};
 
 /// Engines that load a network take a while.
 const STARTING_TIME: Duration = Duration::from_secs(5);
@@ -21,58 +22,104 @@ const LARGEST_SCORE: i32 = 9_000;
 
 pub struct Outside {
     pipe: Pipe,
-    is_ucci: bool,
+    dialect: Dialect,
     /// How long it may take to obey `stop`.
     grace: Duration,
 }
 
 impl Outside {
-    pub fn start(command: &mut Command, variant: Variant, grace: Duration) -> io::Result<Outside> {
-        let mut engine = Outside { pipe: Pipe::open(command)?, is_ucci: false, grace };
-        // UCCI comes first, because an engine that knows both may count xiangqi's ranks from 1 in UCI.
-        if variant == Variant::Xiangqi {
-            engine.pipe.send("ucci");
-            engine.is_ucci = engine.until_ready()?;
-        }
-        if !engine.is_ucci {
-            engine.pipe.send("uci");
-        }
-        if variant == Variant::Chess960 {
-            engine.set("UCI_Chess960", "true");
-        }
-        engine.until_ready()?;
+    /// `options` are names and values, such as `Threads` and `2`. An error holds what the engine said last.
+    pub fn start(
+        command: &mut Command,
+        variant: Variant,
+        options: &[(String, String)],
+        grace: Duration,
+    ) -> io::Result<Outside> {
+        let mut engine = Outside { pipe: Pipe::open(command)?, dialect: Dialect::Uci, grace };
+        engine.prepare(variant, options).map_err(|error| engine.pipe.explain(&error))?;
         Ok(engine)
     }
 
-    pub fn set(&self, name: &str, value: &str) {
-        self.pipe.send(if self.is_ucci {
-            format!("setoption {name} {value}")
-        } else {
-            format!("setoption name {name} value {value}")
+    fn prepare(&mut self, variant: Variant, options: &[(String, String)]) -> io::Result<()> {
+        let mut offered = Vec::new();
+        // UCCI comes first, because an engine that knows both may count xiangqi's ranks from 1 in UCI.
+        if variant == Variant::Xiangqi {
+            self.pipe.send("ucci");
+            self.until_ready(|line| offered.extend(option_name(line)))?;
+        }
+        if self.dialect == Dialect::Uci {
+            self.pipe.send("uci");
+            self.until_ready(|line| offered.extend(option_name(line)))?;
+        }
+        if variant == Variant::Chess960 {
+            self.set("UCI_Chess960", "true");
+        }
+        for (name, value) in options {
+            if !offered.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+                tracing::warn!(
+                    option = name,
+                    offered = offered.join(", "),
+                    "the outside engine offers no such option"
+                );
+            }
+            self.set(name, value);
+        }
+        self.until_ready(|_| {})
+    }
+
+    fn set(&self, name: &str, value: &str) {
+        self.pipe.send(match self.dialect {
+            Dialect::Uci => format!("setoption name {name} value {value}"),
+            Dialect::Ucci => format!("setoption {name} {value}"),
         });
     }
 
-    /// Says whether the engine confirmed UCCI meanwhile.
-    fn until_ready(&self) -> io::Result<bool> {
+    /// Reads all that the engine has yet to say about earlier commands.
+    fn until_ready(&mut self, mut hear: impl FnMut(&str)) -> io::Result<()> {
         self.pipe.send("isready");
-        let (latest, mut is_ucci) = (Instant::now() + STARTING_TIME.max(self.grace), false);
+        let latest = Instant::now() + STARTING_TIME.max(self.grace);
         loop {
-            match self.pipe.receive(latest)?.as_str() {
-                "readyok" => return Ok(is_ucci),
-                line => is_ucci |= line == "ucciok",
+            match self.receive(latest)?.as_str() {
+                "readyok" => return Ok(()),
+                "ucciok" => self.dialect = Dialect::Ucci,
+                line => hear(line),
             }
         }
     }
 
-    /// After an error the engine is in no known state, and must be dropped.
+    /// Engines explain their failures on standard output too, as `info string` or in plain words.
+    fn receive(&self, latest: Instant) -> io::Result<String> {
+        let line = self.pipe.receive(latest)?;
+        let mut words = line.split_whitespace();
+        match (words.next().unwrap_or_default(), words.next()) {
+            ("info", Some("string" | "message")) => self.pipe.keep_remark(&line),
+            ("info" | "id" | "option" | "uciok" | "ucciok" | "readyok" | "bestmove" | "nobestmove", _) => {}
+            _ => self.pipe.keep_remark(&line),
+        }
+        Ok(line)
+    }
+
+    /// There are no lines if the engine has no move, which is no failure: it may have been stopped at once, or
+    /// the game may be over by its own rules. An error ends the engine, and holds what it said last.
     pub fn analyse(
         &mut self,
-        position: &Position,
-        limits: Limits,
+        history: &GameHistory,
+        limits: SearchLimits,
         cancelled: &AtomicBool,
     ) -> io::Result<Analysis> {
+        self.search(history, limits, cancelled).map_err(|error| self.pipe.explain(&error))
+    }
+
+    fn search(
+        &mut self,
+        history: &GameHistory,
+        limits: SearchLimits,
+        cancelled: &AtomicBool,
+    ) -> io::Result<Analysis> {
+        // In UCCI a `stop` that crossed the last answer gets one of its own, which is not for this search.
+        self.until_ready(|_| {})?;
         let began = Instant::now();
-        self.ask(position, limits);
+        self.ask(history, limits);
         let (mut analysis, mut lines, mut stopped_at) = (Analysis::default(), BTreeMap::new(), None);
         let best = loop {
             let now = Instant::now();
@@ -82,13 +129,16 @@ impl Outside {
                 self.pipe.send("stop");
                 stopped_at = Some(now);
             }
-            let line = match self.pipe.receive(stopped_at.map_or(now + POLL, |at| at + self.grace)) {
+            let line = match self.receive(stopped_at.map_or(now + POLL, |at| at + self.grace)) {
                 Err(error) if error.kind() == io::ErrorKind::TimedOut && stopped_at.is_none() => continue,
                 line => line?,
             };
             match line.split_whitespace().collect::<Vec<_>>()[..] {
+                ["nobestmove", ..] | ["bestmove", NULL_MOVE | "(none)" | "NULL", ..] => {
+                    return Ok(Analysis { time: began.elapsed(), ..analysis });
+                }
                 ["bestmove", best, ..] => break best.to_owned(),
-                ["nobestmove", ..] => break String::new(),
+                ["info", "string" | "message", ..] => {}
                 ["info", ref words @ ..] => {
                     lines.extend(read_info(words, &mut analysis).filter(|(rank, _)| *rank <= limits.lines))
                 }
@@ -98,27 +148,27 @@ impl Outside {
 
         let illegal = || io::Error::other(format!("the engine's move \"{best}\" is not legal"));
         let best =
-            checked(position, std::slice::from_ref(&best), Assessment::Centipawns(0)).ok_or_else(illegal)?;
+            checked(history, std::slice::from_ref(&best), Assessment::Centipawns(0)).ok_or_else(illegal)?;
         analysis.lines =
-            lines.into_values().filter_map(|(moves, score)| checked(position, &moves, score)).collect();
+            lines.into_values().filter_map(|(moves, score)| checked(history, &moves, score)).collect();
         // The move counts, also where a weakened engine plays another than the line that it shows.
         if analysis.lines.first().is_none_or(|line| line.moves[0] != best.moves[0]) {
             let score = analysis.lines.first().map_or(best.score, |line| line.score);
             analysis.lines.retain(|line| line.moves[0] != best.moves[0]);
-            analysis.lines.insert(0, Variation { score, ..best });
+            analysis.lines.insert(0, PrincipalVariation { score, ..best });
         }
         analysis.lines.truncate(limits.lines);
         Ok(Analysis { time: began.elapsed(), ..analysis })
     }
 
-    fn ask(&self, position: &Position, limits: Limits) {
-        let moves: String = position.texts().iter().map(|mv| format!(" {mv}")).collect();
-        let depth = (limits.depth < Limits::MAX_DEPTH).then(|| format!("depth {} ", limits.depth));
+    fn ask(&self, history: &GameHistory, limits: SearchLimits) {
+        let moves: String = history.texts().iter().map(|mv| format!(" {mv}")).collect();
+        let depth = (limits.depth < SearchLimits::MAX_DEPTH).then(|| format!("depth {} ", limits.depth));
         let nodes = (limits.nodes < u64::MAX).then(|| format!("nodes {} ", limits.nodes));
         self.set("MultiPV", &limits.lines.to_string());
         self.pipe.send(format_args!(
             "position fen {}{}{moves}",
-            position.start_fen(),
+            history.start_fen(),
             if moves.is_empty() { "" } else { " moves" }
         ));
         self.pipe.send(format_args!(
@@ -128,6 +178,12 @@ impl Outside {
             limits.time.as_millis().max(1)
         ));
     }
+}
+
+/// The name in UCI's `option name NAME type …` or UCCI's `option NAME type …`.
+fn option_name(line: &str) -> Option<String> {
+    let (name, _) = line.strip_prefix("option ")?.split_once(" type ")?;
+    Some(name.strip_prefix("name ").unwrap_or(name).trim().to_owned())
 }
 
 /// Notes the depth and nodes of an `info`, and returns its line with that line's rank.
@@ -148,8 +204,8 @@ fn read_info(words: &[&str], analysis: &mut Analysis) -> Option<(usize, (Vec<Str
 }
 
 /// The legal beginning of a line, if it has one. A top score whose line ends in a win becomes a mate.
-fn checked(position: &Position, texts: &[String], score: Assessment) -> Option<Variation> {
-    let (mut future, mut outcome) = (position.clone(), None);
+fn checked(history: &GameHistory, texts: &[String], score: Assessment) -> Option<PrincipalVariation> {
+    let (mut future, mut outcome) = (history.clone(), None);
     let mut moves: Vec<MoveText> = Vec::new();
     for text in texts {
         let Some(mv) = outcome.is_none().then(|| future.play(text).ok()).flatten() else { break };
@@ -158,9 +214,9 @@ fn checked(position: &Position, texts: &[String], score: Assessment) -> Option<V
     }
     let score = match (score, future.standing().and_then(|outcome| outcome.winner)) {
         (Assessment::Centipawns(top), Some(winner)) if top.abs() == LARGEST_SCORE => {
-            Assessment::Mate(moves.len().div_ceil(2) as i32 * if winner == position.turn() { 1 } else { -1 })
+            Assessment::Mate(moves.len().div_ceil(2) as i32 * if winner == history.turn() { 1 } else { -1 })
         }
         _ => score,
     };
-    (!moves.is_empty()).then_some(Variation { moves, score })
+    (!moves.is_empty()).then_some(PrincipalVariation { moves, score })
 }

@@ -1,7 +1,7 @@
 //! Correction history: by how much searches have found the evaluation wrong in positions of the same structure.
 
 use super::Searchable;
-use super::records::nudge;
+use super::history::nudge;
 use super::searchable::STRUCTURES;
 use crate::ai::score::Score;
 

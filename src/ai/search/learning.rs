@@ -1,7 +1,7 @@
-//! What the search of one position teaches the table, the records and the corrections.
+//! What the search of one position teaches the table, the move history and the corrections.
 
+use super::history::{MoveContext, bonus};
 use super::node::{Node, Trial};
-use super::records::{Context, bonus};
 use super::{Search, Searchable};
 use crate::ai::score::{Score, is_decisive};
 use crate::ai::table::{Bound, Entry};
@@ -14,15 +14,15 @@ impl<B: Searchable> Search<'_, '_, B> {
     pub(super) fn learn_from_cut_off(
         &mut self,
         node: &Node<B>,
-        context: &Context,
+        context: &MoveContext,
         best: &Trial<B>,
         failed: &[B::Move],
     ) {
-        let (records, bonus) = (&mut self.memory.records, bonus(node.depth));
-        records.credit(node.board, best.mv, context, bonus);
+        let (move_history, bonus) = (&mut self.memory.move_history, bonus(node.depth));
+        move_history.credit(node.board, best.mv, context, bonus);
         // That a capture works says nothing against the quiet moves.
         for &mv in failed.iter().filter(|&&mv| best.is_quiet || node.board.gain(mv) != 0) {
-            records.credit(node.board, mv, context, -bonus * PENALTY_PERCENT / 100);
+            move_history.credit(node.board, mv, context, -bonus * PENALTY_PERCENT / 100);
         }
         if best.is_quiet {
             self.frames[node.ply].killer = Some(best.mv);
@@ -50,7 +50,7 @@ impl<B: Searchable> Search<'_, '_, B> {
         let before = &self.frames[ply - 1];
         if let Some(slot) = before.slot.filter(|_| bound == Bound::AtMost && before.is_afterthought) {
             let context = self.context(ply - 1, 0);
-            self.memory.records.credit_sequel::<B>(slot, &context, bonus(depth) / 2);
+            self.memory.move_history.credit_sequel::<B>(slot, &context, bonus(depth) / 2);
         }
     }
 }

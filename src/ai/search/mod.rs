@@ -3,27 +3,27 @@
 //! Once the budget is spent every score is meaningless, so none is stored or used.
 
 mod correction;
+mod history;
 mod learning;
 mod mate;
 mod node;
 mod ordering;
 mod path;
 mod quiescence;
-mod records;
 mod searchable;
 mod selectivity;
 
 pub use searchable::Searchable;
 
 use self::correction::Corrections;
+use self::history::{LOOKS_BACK, MoveContext, MoveHistory};
 use self::node::{Expect, Node};
 use self::path::Path;
-use self::records::{Context, LOOKS_BACK, Records};
 use super::budget::Budget;
-use super::deepening::{Deepens, Report, RootLine};
-use super::engine::Thinks;
+use super::deepening::{Report, RootLine, RootSearch};
+use super::engine::Searcher;
 use super::noise::Noise;
-use super::score::{DECISIVE, INFINITE, LIKELY_WIN, Score, Window};
+use super::score::{DECISIVE, INFINITE, LIKELY_WIN, Score, Window, mated_at};
 use super::table::{Entry, Table};
 use crate::rules::History;
 
@@ -33,7 +33,7 @@ const MAX_PLY: usize = 100;
 #[derive(Default)]
 pub struct Memory {
     pub table: Table,
-    records: Records,
+    move_history: MoveHistory,
     corrections: Corrections,
 }
 
@@ -67,7 +67,7 @@ struct Search<'a, 'b, B: Searchable> {
     root_depth: i32,
 }
 
-impl<B: Searchable> Thinks for B {
+impl<B: Searchable> Searcher for B {
     fn prove_win(history: &History<B>, budget: &mut Budget) -> Option<RootLine<B::Move>> {
         mate::mate_by_checks(history, budget)
     }
@@ -83,7 +83,7 @@ impl<B: Searchable> Thinks for B {
         report: Report<B::Move>,
     ) -> (Vec<RootLine<B::Move>>, u8) {
         memory.table.age();
-        memory.records.make_room::<B>();
+        memory.move_history.make_room::<B>();
         memory.corrections.make_room();
         let root = history.board();
         let guess = root.evaluate();
@@ -105,7 +105,7 @@ impl<B: Searchable> Thinks for B {
     }
 }
 
-impl<'b, B: Searchable> Deepens<'b> for Search<'_, 'b, B> {
+impl<'b, B: Searchable> RootSearch<'b> for Search<'_, 'b, B> {
     type Move = B::Move;
 
     fn budget(&mut self) -> &mut Budget<'b> {
@@ -130,6 +130,11 @@ impl<'b, B: Searchable> Deepens<'b> for Search<'_, 'b, B> {
         let outcomes = self.root.outcomes(mv);
         let mut search = |mv, number, window| {
             let trial = self.trial(&node, &context, mv, number);
+            // The first depth, at which the lowest level stops, looks for an answer only to a check.
+            if B::STALEMATE_LOSES && depth == 1 && !trial.gives_check && trial.next.legal_moves().is_empty() {
+                self.frames[1].line.clear();
+                return -mated_at(1);
+            }
             self.search_move(&node, &trial, window, depth - 1 + i32::from(trial.gives_check))
         };
         if outcomes.is_empty() {
@@ -178,9 +183,9 @@ impl<B: Searchable> Search<'_, '_, B> {
     }
 
     #[inline]
-    fn context(&self, ply: usize, attacked: u64) -> Context {
+    fn context(&self, ply: usize, attacked: u64) -> MoveContext {
         let slot = |back| self.frames[ply.checked_sub(back)?].slot;
-        Context { antecedents: LOOKS_BACK.map(|back| slot(back).unwrap_or(B::SLOTS)), attacked }
+        MoveContext { antecedents: LOOKS_BACK.map(|back| slot(back).unwrap_or(B::SLOTS)), attacked }
     }
 
     /// Makes `mv` and the best line after it the best line at `ply`.

@@ -2,9 +2,9 @@
 
 use arrayvec::ArrayVec;
 
+use super::history::MoveContext;
 use super::ordering::Picker;
-use super::records::Context;
-use super::selectivity::{Extension, Verdict};
+use super::selectivity::{Extension, Pruning};
 use super::{MAX_PLY, Search, Searchable};
 use crate::ai::score::{DRAW, FOUL, INFINITE, Score, Window, mated_at};
 use crate::ai::table::{Bound, Entry};
@@ -134,16 +134,16 @@ impl<B: Searchable> Search<'_, '_, B> {
         let mut failed = ArrayVec::<_, DEBITED_MOVES>::new();
         let (mut best, mut best_move, mut number) = (-INFINITE, None, 0);
 
-        while let Some(mv) = picker.next(board, &self.memory.records) {
+        while let Some(mv) = picker.next(board, &self.memory.move_history) {
             if Some(mv) == excluded {
                 continue;
             }
             number += 1;
             let trial = self.trial(node, &context, mv, number);
             match self.consider(node, &trial, window.alpha, best) {
-                Verdict::Search => {}
-                Verdict::Skip => continue,
-                Verdict::SkipQuietMoves => {
+                Pruning::Search => {}
+                Pruning::Skip => continue,
+                Pruning::SkipQuietMoves => {
                     picker.skip_quiet_moves();
                     continue;
                 }
@@ -186,12 +186,13 @@ impl<B: Searchable> Search<'_, '_, B> {
     }
 
     #[inline]
-    pub(super) fn trial(&self, node: &Node<B>, context: &Context, mv: B::Move, number: i32) -> Trial<B> {
-        let (next, gain, records) = (node.board.after(mv), node.board.gain(mv), &self.memory.records);
+    pub(super) fn trial(&self, node: &Node<B>, context: &MoveContext, mv: B::Move, number: i32) -> Trial<B> {
+        let (next, gain, move_history) =
+            (node.board.after(mv), node.board.gain(mv), &self.memory.move_history);
         self.memory.table.prefetch(next.key());
         let merit = match gain {
-            0 => records.merit(node.board, mv, context),
-            _ => records.capture_merit(node.board, mv, gain),
+            0 => move_history.merit(node.board, mv, context),
+            _ => move_history.capture_merit(node.board, mv, gain),
         };
         Trial { mv, number, is_quiet: gain == 0, merit, gives_check: next.in_check(), next }
     }

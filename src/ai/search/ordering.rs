@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::Searchable;
-use super::records::{Context, Records};
+use super::history::{MoveContext, MoveHistory};
 use crate::ai::score::Score;
 
 /// More than any position has, even one with fifteen queens.
@@ -14,10 +14,10 @@ const MOST_LOSING_CAPTURES: usize = 64;
 /// A killer, the move that last refuted a sibling of this position, goes before every other quiet move.
 const KILLER_MERIT: Score = 1 << 20;
 
-/// What a centipawn of a capture's gain counts for against its record.
+/// What a centipawn of a capture's gain counts for against its history score.
 const MERIT_PER_GAIN: Score = 24;
 
-/// What a point of a quiet move's [prospects](Searchable::prospects) counts for against its record.
+/// What a point of a quiet move's [prospects](Searchable::prospects) counts for against its history score.
 const MERIT_PER_PROSPECT: Score = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,7 +33,7 @@ pub struct Picker<B: Searchable> {
     stage: Stage,
     remembered: Option<B::Move>,
     killer: Option<B::Move>,
-    context: Context,
+    context: MoveContext,
     wants_quiet_moves: bool,
     wants_losing_captures: bool,
     moves: ArrayVec<B::Move, MOST_MOVES>,
@@ -44,7 +44,7 @@ pub struct Picker<B: Searchable> {
 
 impl<B: Searchable> Picker<B> {
     #[inline]
-    pub fn all(remembered: Option<B::Move>, killer: Option<B::Move>, context: Context) -> Picker<B> {
+    pub fn all(remembered: Option<B::Move>, killer: Option<B::Move>, context: MoveContext) -> Picker<B> {
         Picker {
             stage: Stage::Remembered,
             remembered,
@@ -67,7 +67,7 @@ impl<B: Searchable> Picker<B> {
     }
 
     #[inline]
-    pub fn next(&mut self, board: &B, records: &Records) -> Option<B::Move> {
+    pub fn next(&mut self, board: &B, move_history: &MoveHistory) -> Option<B::Move> {
         loop {
             match self.stage {
                 Stage::Remembered => {
@@ -80,7 +80,7 @@ impl<B: Searchable> Picker<B> {
                     board.captures(|mv| {
                         // Slots rise with the worth of the piece, so the cheapest attacker of a victim goes first.
                         let gain = board.gain(mv);
-                        let merit = records.capture_merit(board, mv, gain) - board.slot(mv) as Score;
+                        let merit = move_history.capture_merit(board, mv, gain) - board.slot(mv) as Score;
                         self.list(mv, gain * MERIT_PER_GAIN + merit);
                     });
                     self.stage = Stage::WinningCaptures;
@@ -92,7 +92,7 @@ impl<B: Searchable> Picker<B> {
                             return Some(mv);
                         }
                     }
-                    None => self.list_quiet_moves(board, records),
+                    None => self.list_quiet_moves(board, move_history),
                 },
                 Stage::QuietMoves => match self.wants_quiet_moves.then(|| self.take_best()).flatten() {
                     Some(mv) => return Some(mv),
@@ -104,7 +104,7 @@ impl<B: Searchable> Picker<B> {
         }
     }
 
-    fn list_quiet_moves(&mut self, board: &B, records: &Records) {
+    fn list_quiet_moves(&mut self, board: &B, move_history: &MoveHistory) {
         self.stage = Stage::QuietMoves;
         if self.wants_quiet_moves {
             let prospect = board.prospects();
@@ -112,7 +112,7 @@ impl<B: Searchable> Picker<B> {
                 let merit = if Some(mv) == self.killer {
                     KILLER_MERIT
                 } else {
-                    records.merit(board, mv, &self.context) + prospect(mv) * MERIT_PER_PROSPECT
+                    move_history.merit(board, mv, &self.context) + prospect(mv) * MERIT_PER_PROSPECT
                 };
                 self.list(mv, merit);
             });

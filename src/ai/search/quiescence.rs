@@ -47,7 +47,7 @@ impl<B: Searchable> Search<'_, '_, B> {
                 picker.skip_quiet_moves();
                 picker.skip_losing_captures();
             }
-            let Some(mv) = picker.next(board, &self.memory.records) else { break };
+            let Some(mv) = picker.next(board, &self.memory.move_history) else { break };
             let next = board.after(mv);
             self.memory.table.prefetch(next.key());
             let gives_check = next.in_check();

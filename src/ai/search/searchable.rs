@@ -36,7 +36,7 @@ pub trait Searchable: Board {
         Vec::new()
     }
 
-    /// A number for the moving piece and its target, under which the move's record is kept.
+    /// A number for the moving piece and its target, under which the move's history score is kept.
     fn slot(&self, mv: Self::Move) -> usize;
 
     /// The squares that the waiting side attacks, in a game where they are cheap to find.

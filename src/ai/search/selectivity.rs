@@ -64,7 +64,7 @@ pub fn estimate(eval: Score, entry: Option<Entry>) -> Score {
         .map_or(eval, |entry| entry.score)
 }
 
-pub enum Verdict {
+pub enum Pruning {
     Search,
     Skip,
     /// Skip this move and the quiet ones after it.
@@ -121,9 +121,9 @@ impl<B: Searchable> Search<'_, '_, B> {
 
     /// Late move, futility, history and exchange pruning. Nothing is skipped until one move avoids a loss.
     #[inline]
-    pub(super) fn consider(&self, node: &Node<B>, trial: &Trial<B>, alpha: Score, best: Score) -> Verdict {
+    pub(super) fn consider(&self, node: &Node<B>, trial: &Trial<B>, alpha: Score, best: Score) -> Pruning {
         if best <= -DECISIVE || node.in_check {
-            return Verdict::Search;
+            return Pruning::Search;
         }
         let depth = node.depth;
         let mut tolerable_loss = CAPTURE_EXCHANGE_MARGIN * depth;
@@ -134,15 +134,15 @@ impl<B: Searchable> Search<'_, '_, B> {
             let is_futile = reduced <= FUTILITY_DEPTH
                 && node.eval + margin::<B>(FUTILITY_BASE + FUTILITY_MARGIN * reduced) <= alpha;
             if is_late && node.expect != Expect::Exact {
-                return Verdict::SkipQuietMoves;
+                return Pruning::SkipQuietMoves;
             }
             if is_futile || depth <= HISTORY_PRUNING_DEPTH && trial.merit < -HISTORY_PRUNING_MARGIN * depth {
-                return Verdict::Skip;
+                return Pruning::Skip;
             }
             tolerable_loss = QUIET_EXCHANGE_MARGIN * reduced * reduced;
         }
         let loses_too_much = depth <= EXCHANGE_DEPTH && !node.board.exchange_nets(trial.mv, -tolerable_loss);
-        if loses_too_much { Verdict::Skip } else { Verdict::Search }
+        if loses_too_much { Pruning::Skip } else { Pruning::Search }
     }
 
     /// Extends a remembered move that is far better than all others (singular), and a check.

@@ -5,7 +5,7 @@
 use std::sync::OnceLock;
 
 use super::endings;
-use crate::ai::weights::{FULL_PHASE, Tally, Weighed, Weights, terms};
+use crate::ai::weights::{FULL_PHASE, TermSink, Weighed, Weights, terms};
 use crate::rules::xiangqi::{Board, Kind, Piece, Points, Square, between, home_half, lines, palace};
 use crate::rules::{Board as _, BySide, Side};
 
@@ -99,18 +99,18 @@ struct Survey<'a, T> {
     side: Side,
     own: &'a Control,
     enemy: &'a Control,
-    tally: &'a mut T,
+    sink: &'a mut T,
 }
 
-impl<T: Tally> Survey<'_, T> {
+impl<T: TermSink> Survey<'_, T> {
     #[inline(always)]
     fn count(&mut self, weight: usize, points: Points) {
-        self.tally.count(self.side, weight, points.size() as i32);
+        self.sink.count(self.side, weight, points.size() as i32);
     }
 
     #[inline(always)]
     fn note(&mut self, weight: usize) {
-        self.tally.note(self.side, weight);
+        self.sink.note(self.side, weight);
     }
 
     #[inline(always)]
@@ -211,7 +211,7 @@ impl<T: Tally> Survey<'_, T> {
             board.occupancy().sight(general).direct & self.own.by_kind[Kind::Chariot as usize],
         ];
         for (attacker, posts) in (1..).zip(checks) {
-            self.tally.count(self.side, SAFE_CHECK + attacker, (posts & safe).exist().into());
+            self.sink.count(self.side, SAFE_CHECK + attacker, (posts & safe).exist().into());
         }
 
         let kind_at = |square| board.kind_at(square).map_or(0, |kind| kind as usize);
@@ -250,11 +250,11 @@ impl Weighed for Board {
     }
 
     #[inline(always)]
-    fn observe(&self, tally: &mut impl Tally) {
+    fn observe(&self, sink: &mut impl TermSink) {
         let control = BySide([Control::of(self, Side::First), Control::of(self, Side::Second)]);
-        tally.note(self.turn(), TEMPO);
+        sink.note(self.turn(), TEMPO);
         for side in Side::BOTH {
-            let mut survey = Survey { board: self, side, own: &control[side], enemy: &control[!side], tally };
+            let mut survey = Survey { board: self, side, own: &control[side], enemy: &control[!side], sink };
             survey.placement();
             survey.mobility();
             survey.threats();

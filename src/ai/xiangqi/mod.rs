@@ -4,7 +4,7 @@ mod endings;
 mod evaluation;
 mod exchange;
 
-use multiversion::multiversion;
+use fearless_simd::{Level, dispatch};
 
 use self::exchange::worth;
 use super::score::Score;
@@ -87,7 +87,6 @@ fn visit_moves(board: &Board, wanted: Points, mut visit: impl FnMut(Move)) {
 }
 
 /// It counts many bits, which is far quicker with instructions that not every processor has.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn evaluate(board: &Board) -> Score {
-    board.weigh()
+    dispatch!(Level::new(), _ => board.weigh())
 }

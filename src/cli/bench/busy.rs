@@ -1,4 +1,4 @@
-//! Play between people while every thread of the pool searches and its queue is full.
+//! Play between people while one player has every thread searching, and as many searches waiting as one may.
 
 use std::time::{Duration, Instant};
 
@@ -16,12 +16,12 @@ const PAUSE: Duration = Duration::from_millis(20);
 
 pub async fn measure(server: &Server) -> anyhow::Result<String> {
     let (cores, mut waiting) = (std::thread::available_parallelism()?.get(), Vec::new());
-    for _ in 0..cores + Limits::default().queued_jobs {
+    for _ in 0..cores + Limits::default().queued_jobs / 2 {
         let mut client = Client::connect(server.address).await?;
         client.send("POST", "/v1/analysis", r#"{"time_ms": 30000}"#).await?;
         waiting.push(client);
     }
-    // Analysis leaves one thread for the computer's replies, which this takes.
+    // Replies have threads of their own.
     let long_reply = r#"{"mode": "ai", "side": "black", "level": 10, "think_ms": 30000}"#;
     Client::connect(server.address).await?.call("POST", "/v1/games?wait=false", long_reply).await?;
 

@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
-use crate::rules::{MoveText, Notation, Position, Setup, Variant};
+use crate::rules::{GameHistory, MoveText, Notation, Setup, Variant};
 
 /// Captures are kept until so many plies have gone without one, so that the pieces last.
 const PLIES_BETWEEN_CAPTURES: usize = 50;
@@ -12,7 +12,7 @@ const PLIES_BETWEEN_CAPTURES: usize = 50;
 /// Random moves that do not end the game, always the same ones.
 pub fn long_game(variant: Variant, plies: usize) -> Vec<MoveText> {
     let mut chance = Xoshiro256PlusPlus::seed_from_u64(1);
-    let mut game = Position::new(Setup { variant, ..Setup::default() }).expect("the usual start is valid");
+    let mut game = GameHistory::new(Setup { variant, ..Setup::default() }).expect("the usual start is valid");
     while game.ply() < plies {
         let (played, mut moves) = (game.moves(Notation::Iccs), game.legal_facts(Notation::Iccs));
         let quiet_plies = played.iter().rev().take_while(|facts| facts.captured.is_none()).count();

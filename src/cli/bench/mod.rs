@@ -1,4 +1,4 @@
-//! `qiju bench`: loads a throw-away server on loopback, so that an operator can size a machine.
+//! `qiju bench`: loads a throw-away server on loopback, or the engines, so that an operator can size a machine.
 
 mod busy;
 mod client;
@@ -6,6 +6,7 @@ mod games;
 mod growth;
 mod long;
 mod moves;
+mod search;
 mod server;
 mod streams;
 
@@ -45,6 +46,8 @@ enum Scenario {
     },
     /// Reading a game of a thousand plies
     Long,
+    /// Each engine's nodes to a fixed depth, which are the same on every machine, and its speed
+    Search,
     /// The memory that open event streams take, and how soon a move reaches its watcher
     Streams {
         #[arg(long, env = "QIJU_COUNT", default_value_t = 5_000)]
@@ -67,6 +70,7 @@ pub async fn run(flags: Flags) -> anyhow::Result<()> {
         Scenario::Busy => on_new_server(folder, busy::measure).await,
         Scenario::Growth { games } => growth::measure(folder, games).await,
         Scenario::Long => on_new_server(folder, long::measure).await,
+        Scenario::Search => search::measure(),
         Scenario::Streams { count } => {
             on_new_server(folder, async |server| streams::measure(server, count).await).await
         }

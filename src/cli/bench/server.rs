@@ -54,7 +54,15 @@ impl Process {
     fn start(folder: &Path) -> anyhow::Result<(Process, SocketAddr)> {
         let mut command = Command::new(std::env::current_exe()?);
         // The operator's own QIJU_* settings describe the real server.
-        command.env_clear().args(["serve", "--listen", "127.0.0.1:0", "--rate-limit", "0", "--database"]);
+        command.env_clear().args([
+            "serve",
+            "--open",
+            "--listen",
+            "127.0.0.1:0",
+            "--rate-limit",
+            "0",
+            "--database",
+        ]);
         let mut process = Process(command.arg(folder.join("bench.db")).stdout(Stdio::piped()).spawn()?);
         let mut greeting = String::new();
         BufReader::new(process.0.stdout.take().context("no output")?).read_line(&mut greeting)?;

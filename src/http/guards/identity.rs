@@ -3,20 +3,23 @@
 use std::net::IpAddr;
 
 use actix_web::dev::Payload;
-use actix_web::{FromRequest, HttpRequest};
+use actix_web::{FromRequest, HttpMessage, HttpRequest};
 use futures_util::future::LocalBoxFuture;
 
+use crate::game::PlayerId;
 use crate::http::request::{header, query_value};
 use crate::http::{Code, Problem, Shared};
 use crate::rules::{Message, message};
-use crate::service::{Caller, Token, Viewer};
+use crate::service::{Caller, Error, Proven, Token, Viewer};
 
-/// Whose requests without a token count as the player `local`.
+/// Who may call without a token, as the player `local`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tokenless {
     Nobody,
+    /// A proxy's requests can look just like this machine's own, so these reach only what they know the id of.
     #[default]
     ThisMachine,
+    /// With all that `local` may.
     Anyone,
 }
 
@@ -32,23 +35,31 @@ pub fn bearer_token(request: &HttpRequest) -> Option<&str> {
 pub async fn identify(request: &HttpRequest) -> Result<Caller, Problem> {
     let shared = Shared::of(request);
     if !request.headers().contains_key("authorization") {
-        let Some(Message { en, zh }) = bar_to_local(request, shared.policy.tokenless) else {
-            return Ok(Caller::local());
+        return match (bar_to_local(request, shared.policy.tokenless), shared.policy.tokenless) {
+            (None, Tokenless::Anyone) => Ok(Caller::vouched_for(PlayerId::local())),
+            (None, _) => Ok(Caller::tokenless()),
+            (Some(Message { en, zh }), _) => Err(Code::Unauthorized.because(message!(
+                "{en} Get one from POST /v1/players, or the owner's from `qiju token`, and send it as `Authorization: Bearer TOKEN`.",
+                "{zh}请用 POST /v1/players 获取令牌（主人的令牌用 `qiju token`），并以 `Authorization: Bearer 令牌` 发送。"
+            ))),
         };
-        return Err(Code::Unauthorized.because(message!(
-            "{en} Get one from POST /v1/players, and send it as `Authorization: Bearer TOKEN`.",
-            "{zh}请用 POST /v1/players 获取令牌，并以 `Authorization: Bearer 令牌` 发送。"
-        )));
     }
+    // The rate limiter has mostly looked it up already.
+    let found = request.extensions_mut().remove::<Result<Caller, Problem>>();
+    match found {
+        Some(caller) => caller,
+        None => authenticate(request).await,
+    }
+}
+
+pub(super) async fn authenticate(request: &HttpRequest) -> Result<Caller, Problem> {
     let token = bearer_token(request).ok_or_else(|| {
         Code::Unauthorized.because(message!(
             "The Authorization header must have the form `Bearer TOKEN`.",
             "Authorization 头的格式应为 `Bearer 令牌`。"
         ))
     })?;
-    let caller = shared.service.authenticate(&Token::from(token)).await?;
-    shared.rates.admit_player(&caller.player)?;
-    Ok(caller)
+    Ok(Shared::of(request).services.accounts.authenticate(&Token::from(token)).await?)
 }
 
 /// Why a request without a token is not the player `local`.
@@ -81,7 +92,8 @@ fn is_from_foreign_page(request: &HttpRequest) -> bool {
 fn is_from_this_machine(request: &HttpRequest) -> bool {
     let is_forwarding = |name: &str| name.starts_with("x-forwarded-") || FORWARDING_HEADERS.contains(&name);
     request.peer_addr().is_some_and(|peer| peer.ip().to_canonical().is_loopback())
-        && header(request, "host").is_some_and(names_loopback)
+        // HTTP/1.0 needs no Host, and a browser always sends one.
+        && request.headers().get("host").is_none_or(|host| host.to_str().is_ok_and(names_loopback))
         && !request.headers().keys().any(|name| is_forwarding(name.as_str()))
 }
 
@@ -103,6 +115,16 @@ impl FromRequest for Caller {
     }
 }
 
+impl FromRequest for Proven {
+    type Error = Problem;
+    type Future = LocalBoxFuture<'static, Result<Proven, Problem>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let request = request.clone();
+        Box::pin(async move { Ok(identify(&request).await?.try_into()?) })
+    }
+}
+
 impl FromRequest for Viewer {
     type Error = Problem;
     type Future = LocalBoxFuture<'static, Result<Viewer, Problem>>;
@@ -111,7 +133,7 @@ impl FromRequest for Viewer {
         let request = request.clone();
         Box::pin(async move {
             match query_value(&request, "key") {
-                Some(key) => Ok(Viewer::Spectator(key.replace(char::is_control, "?").into())),
+                Some(key) => Ok(Viewer::Spectator(key.parse().map_err(|_| Error::no_such_game())?)),
                 None => identify(&request).await.map(Viewer::Player),
             }
         })

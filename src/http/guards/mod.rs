@@ -1,11 +1,13 @@
 //! Who may call, and how often.
 
 mod identity;
+mod query;
 mod rate;
 
 pub use identity::{Tokenless, bar_to_local, bearer_token, identify};
 use ipnet::IpNet;
-pub use rate::{RateLimits, limit_by_address};
+pub use query::{IGNORED_PARAMETERS, check_query};
+pub use rate::{RateLimits, client_address, limit_rate};
 
 /// What the operator chose about access.
 #[derive(Clone, Debug, Default)]

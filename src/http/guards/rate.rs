@@ -5,15 +5,17 @@ use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use actix_web::HttpRequest;
-use actix_web::body::BoxBody;
+use actix_web::body::MessageBody;
 use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::middleware::Next;
+use actix_web::{HttpMessage, HttpRequest};
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
+use super::identity::authenticate;
 use crate::game::PlayerId;
-use crate::http::{Code, Particulars, Problem, Shared};
+use crate::http::request::query_value;
+use crate::http::{Code, Members, Problem, Shared};
 use crate::rules::message;
 
 /// Callers whose allowance is full again are forgotten after this many checks, which bounds the memory.
@@ -45,7 +47,7 @@ impl<K: Clone + Eq + Hash> Limiter<K> {
                 "请求太频繁，请 {seconds} 秒后再试。"
             );
             Code::RateLimited
-                .with(detail, Particulars { retry_after_seconds: Some(seconds), ..Particulars::default() })
+                .with(detail, Members { retry_after_seconds: Some(seconds), ..Members::default() })
         })
     }
 }
@@ -78,38 +80,43 @@ impl RateLimits {
         }
     }
 
-    pub fn admit_player(&self, player: &PlayerId) -> Result<(), Problem> {
-        self.players.admit(player)
-    }
-
     pub fn admit_signup(&self, request: &HttpRequest) -> Result<(), Problem> {
         self.signups.admit(&client_address(request))
     }
 
-    fn admit_address(&self, request: &HttpRequest) -> Result<(), Problem> {
-        // A share key makes the server ignore a token, so that no player's allowance would be charged.
-        let has_token =
-            request.headers().contains_key("authorization") && !request.query_string().contains("key=");
-        let limiter = if has_token { &self.addresses_with_token } else { &self.addresses_without_token };
-        limiter.admit(&client_address(request))
+    /// A token earns a player's allowance only if it is one. The route that wants the caller finds it with the request.
+    async fn admit(&self, request: &HttpRequest) -> Result<(), Problem> {
+        let address = client_address(request);
+        // A share key makes the server ignore a token.
+        if request.headers().contains_key("authorization") && query_value(request, "key").is_none() {
+            self.addresses_with_token.admit(&address)?;
+            let caller = authenticate(request).await;
+            match &caller {
+                Ok(caller) => self.players.admit(&caller.player)?,
+                Err(_) => self.addresses_without_token.admit(&address)?,
+            }
+            request.extensions_mut().insert(caller);
+            return Ok(());
+        }
+        self.addresses_without_token.admit(&address)
     }
 }
 
 /// Health checks and static files are cheap, and a page needs many at once, so only the API is limited.
-pub async fn limit_by_address(
+pub async fn limit_rate(
     request: ServiceRequest,
-    next: Next<BoxBody>,
+    next: Next<impl MessageBody + 'static>,
 ) -> actix_web::Result<ServiceResponse> {
     if request.match_info().as_str().starts_with("/v1/")
-        && let Err(problem) = Shared::of(request.request()).rates.admit_address(request.request())
+        && let Err(problem) = Shared::of(request.request()).rates.admit(request.request()).await
     {
         return Ok(request.error_response(problem));
     }
-    next.call(request).await
+    Ok(next.call(request).await?.map_into_boxed_body())
 }
 
 /// The nearest sender that is not a trusted proxy. What lies further back, that sender could have made up.
-fn client_address(request: &HttpRequest) -> IpAddr {
+pub fn client_address(request: &HttpRequest) -> IpAddr {
     let proxies = &Shared::of(request).policy.trusted_proxies;
     let lists = request.headers().get_all("x-forwarded-for").filter_map(|list| list.to_str().ok());
     let mut hops: Vec<&str> = lists.flat_map(|list| list.split(',')).map(str::trim).collect();

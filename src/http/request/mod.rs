@@ -1,10 +1,14 @@
 //! Reading requests. Each extractor refuses with a [`Problem`](super::Problem) that names the cause.
 
 mod body;
+mod complaint;
+mod conditions;
 pub mod fields;
+mod input;
 mod parts;
 mod style;
 
-pub use body::{LARGEST_BODY, Plain, Sent};
-pub use parts::{Id, LARGEST_PAGE, Paging, Params, header, path_ply, query_value};
-pub use style::Style;
+pub use body::{LARGEST_BODY, PlayerBody, PublicBody, declared_size};
+pub use conditions::check_if_match;
+pub use parts::{Id, Identifier, LARGEST_PAGE, Paging, Params, header, path_ply, query_value};
+pub use style::{Style, preferred_media_type};

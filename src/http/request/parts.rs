@@ -10,9 +10,11 @@ use serde::de::DeserializeOwned;
 use utoipa::IntoParams;
 
 use super::fields;
+use super::input::Input;
+use crate::game::{GameId, InviteCode, SaveId};
 use crate::http::Problem;
 use crate::rules::message;
-use crate::service::PageRequest;
+use crate::service::{Error, PageRequest};
 
 pub const LARGEST_PAGE: u16 = 200;
 const DEFAULT_PAGE: u16 = 50;
@@ -22,21 +24,47 @@ pub fn header<'a>(request: &'a HttpRequest, name: &str) -> Option<&'a str> {
 }
 
 pub fn query_value(request: &HttpRequest, name: &str) -> Option<String> {
-    let pairs: Vec<(String, String)> = serde_urlencoded::from_str(request.query_string()).ok()?;
-    pairs.into_iter().find_map(|(key, value)| (key == name).then_some(value))
+    let mut pairs = form_urlencoded::parse(request.query_string().as_bytes());
+    pairs.find_map(|(key, value)| (key == name).then(|| value.into_owned()))
+}
+
+/// The name of something that is stored.
+pub trait Identifier: FromStr {
+    fn not_found() -> Error;
+
+    /// A text that is no id names nothing, like an id that is unknown.
+    fn read(text: &str) -> Result<Self, Problem> {
+        Ok(text.parse().map_err(|_| Self::not_found())?)
+    }
+}
+
+impl Identifier for GameId {
+    fn not_found() -> Error {
+        Error::no_such_game()
+    }
+}
+
+impl Identifier for SaveId {
+    fn not_found() -> Error {
+        Error::no_such_save()
+    }
+}
+
+impl Identifier for InviteCode {
+    fn not_found() -> Error {
+        Error::no_such_invitation()
+    }
 }
 
 /// The first variable of the route's path.
 pub struct Id<T>(pub T);
 
-impl<T: From<String>> FromRequest for Id<T> {
+impl<T: Identifier> FromRequest for Id<T> {
     type Error = Problem;
     type Future = Ready<Result<Id<T>, Problem>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let id = request.match_info().iter().next().map_or("", |(_, id)| id);
-        // No id has a control character, and not every database can even look for one.
-        ready(Ok(Id(id.replace(char::is_control, "?").into())))
+        ready(T::read(request.match_info().iter().next().map_or("", |(_, id)| id)).map(Id))
     }
 }
 
@@ -45,17 +73,14 @@ pub fn path_ply(request: &HttpRequest) -> Option<usize> {
     request.match_info().get("ply")?.parse().ok()
 }
 
-/// Query parameters. Unknown ones are ignored, since proxies and caches add their own.
+/// Query parameters. Several of these can each read a part of one query.
 pub struct Params<T>(pub T);
 
 impl<T: DeserializeOwned> Params<T> {
     pub fn of(request: &HttpRequest) -> Result<Params<T>, Problem> {
         let pairs = form_urlencoded::parse(request.query_string().as_bytes());
-        if let Some((name, _)) = pairs.clone().find(|(_, value)| value.contains('\0')) {
-            return Err(fields::holds_nul(&name));
-        }
-        let parsed = serde_path_to_error::deserialize(serde_urlencoded::Deserializer::new(pairs));
-        parsed.map(Params).map_err(|error| fields::refused(&error))
+        let fields = pairs.into_owned().map(|(name, value)| (name, Input::Word(value)));
+        Ok(Params(T::deserialize(Input::Object(fields.collect()))?))
     }
 }
 

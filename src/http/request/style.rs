@@ -1,12 +1,14 @@
 //! How the caller wants its answer written.
 
+use std::cmp::Reverse;
 use std::future::{Ready, ready};
 
 use actix_web::dev::Payload;
-use actix_web::{FromRequest, HttpRequest};
+use actix_web::http::header::{Accept, AcceptLanguage, Quality, QualityItem};
+use actix_web::{FromRequest, HttpMessage, HttpRequest};
 use serde::Deserialize;
 
-use super::{Params, header, query_value};
+use super::{Params, query_value};
 use crate::http::Problem;
 use crate::rules::{Language, Notation, message};
 
@@ -29,19 +31,15 @@ impl Style {
     pub fn lenient(request: &HttpRequest) -> Style {
         let notation = Params::<Wishes>::of(request).ok().and_then(|Params(wishes)| wishes.notation);
         let named = query_value(request, "lang").and_then(|tag| language(&tag));
-        let is_plain = |media: &str| match media {
-            "text/plain" => Some(true),
-            "application/json" => Some(false),
-            _ => None,
+        let accepted = || {
+            let AcceptLanguage(tags) = request.get_header()?;
+            preferred(tags, |tag| language(tag.item()?.primary_language()))
         };
         Style {
-            language: named
-                .or_else(|| preferred(header(request, "accept-language")?, language))
-                .unwrap_or_default(),
+            language: named.or_else(accepted).unwrap_or_default(),
             notation: notation.unwrap_or_default(),
-            is_plain: header(request, "accept")
-                .and_then(|accept| preferred(accept, is_plain))
-                .unwrap_or(false),
+            is_plain: preferred_media_type(request, &["application/json", "text/plain"])
+                == Some("text/plain"),
         }
     }
 
@@ -74,14 +72,15 @@ fn language(tag: &str) -> Option<Language> {
     }
 }
 
-/// Of the entries of an `Accept` header that `known` recognises, the first with the highest weight.
-fn preferred<T>(list: &str, known: impl Fn(&str) -> Option<T>) -> Option<T> {
-    let weighed = list.split(',').filter_map(|entry| {
-        let mut parts = entry.split(';').map(str::trim);
-        let choice = known(parts.next()?)?;
-        let weight =
-            parts.find_map(|part| part.strip_prefix("q=")).map_or(Some(1.0), |q| q.parse::<f32>().ok())?;
-        (weight > 0.0).then_some((choice, weight))
-    });
-    weighed.min_by(|(_, a), (_, b)| b.total_cmp(a)).map(|(choice, _)| choice)
+/// Which of the `offered` types the caller has named and likes best.
+pub fn preferred_media_type(request: &HttpRequest, offered: &[&'static str]) -> Option<&'static str> {
+    let Accept(types) = request.get_header()?;
+    preferred(types, |named| offered.iter().copied().find(|offered| *offered == named.essence_str()))
+}
+
+/// Of the entries that `known` recognises, the first with the highest weight.
+fn preferred<E, T>(entries: Vec<QualityItem<E>>, known: impl Fn(&E) -> Option<T>) -> Option<T> {
+    let wanted = entries.iter().filter(|entry| entry.quality > Quality::ZERO);
+    let weighed = wanted.filter_map(|entry| Some((known(&entry.item)?, entry.quality)));
+    weighed.min_by_key(|&(_, weight)| Reverse(weight)).map(|(choice, _)| choice)
 }

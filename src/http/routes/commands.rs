@@ -8,10 +8,11 @@ use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::game::{Command, GameId, OfferKind};
 use crate::http::Answer;
-use crate::http::request::{Id, Sent, Style, fields};
+use crate::http::document::{CommandErrors, IdPath, Retry, Wait};
+use crate::http::request::{Id, PlayerBody, Style, fields};
 use crate::http::views::{GameView, game_answer};
 use crate::rules::{Color, MAX_PLIES};
-use crate::service::{Call, Order, Service, SideChoice};
+use crate::service::{Action, Call, Games, SideChoice};
 
 pub fn configure(routes: &mut ServiceConfig) {
     routes.service(play_move).service(undo).service(resign).service(pause).service(resume);
@@ -19,19 +20,14 @@ pub fn configure(routes: &mut ServiceConfig) {
 }
 
 pub async fn carry_out(
-    service: &Service,
+    games: &Games,
     call: &Call,
     id: &GameId,
     version: Option<u64>,
-    order: Order,
+    action: Action,
     style: Style,
 ) -> Answer {
-    Ok(game_answer(
-        HttpResponse::Ok(),
-        &service.command(call, id, version, order).await?,
-        style,
-        service.now(),
-    ))
+    Ok(game_answer(HttpResponse::Ok(), &games.act(call, id, version, action).await?, style, games.now()))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -42,9 +38,17 @@ pub struct Versioned {
     pub version: Option<u64>,
 }
 
-impl Sent<Versioned> {
-    async fn carry_out(self, service: &Service, id: &GameId, command: Command, style: Style) -> Answer {
-        carry_out(service, &self.call, id, self.body.version, Order::Plain(command), style).await
+impl PlayerBody<Versioned> {
+    async fn carry_out(self, games: &Games, id: &GameId, command: Command, style: Style) -> Answer {
+        carry_out(
+            games,
+            &self.call,
+            id,
+            self.call.seen_version(self.body.version),
+            Action::Plain(command),
+            style,
+        )
+        .await
     }
 }
 
@@ -61,10 +65,29 @@ struct MoveRequest {
 /// Play a move
 ///
 /// The move is on disk before the answer leaves. Against the computer, the answer holds its reply too.
-#[utoipa::path(tag = "Playing", request_body = MoveRequest, responses((status = 200, body = GameView)))]
+#[utoipa::path(
+    tag = "Playing",
+    security(("token" = []), ()),
+    params(IdPath, Style, Wait, Retry),
+    request_body = MoveRequest,
+    responses((status = 200, body = GameView), CommandErrors)
+)]
 #[post("/v1/games/{id}/moves")]
-async fn play_move(service: Data<Service>, id: Id<GameId>, style: Style, sent: Sent<MoveRequest>) -> Answer {
-    carry_out(&service, &sent.call, &id.0, sent.body.version, Order::Move(sent.body.text), style).await
+async fn play_move(
+    games: Data<Games>,
+    id: Id<GameId>,
+    style: Style,
+    sent: PlayerBody<MoveRequest>,
+) -> Answer {
+    carry_out(
+        &games,
+        &sent.call,
+        &id.0,
+        sent.call.seen_version(sent.body.version),
+        Action::Move(sent.body.text),
+        style,
+    )
+    .await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -80,12 +103,25 @@ struct UndoRequest {
 /// Take moves back
 ///
 /// As far as the game's `undo` policy allows. In an online game, make an offer instead.
-#[utoipa::path(tag = "Playing", request_body = UndoRequest, responses((status = 200, body = GameView)))]
+#[utoipa::path(
+    tag = "Playing",
+    security(("token" = []), ()),
+    params(IdPath, Style, Wait, Retry),
+    request_body = UndoRequest,
+    responses((status = 200, body = GameView), CommandErrors)
+)]
 #[post("/v1/games/{id}/undo")]
-async fn undo(service: Data<Service>, id: Id<GameId>, style: Style, sent: Sent<UndoRequest>) -> Answer {
+async fn undo(games: Data<Games>, id: Id<GameId>, style: Style, sent: PlayerBody<UndoRequest>) -> Answer {
     let plies = fields::within("plies", sent.body.plies, 1..=MAX_PLIES)?;
-    carry_out(&service, &sent.call, &id.0, sent.body.version, Order::Plain(Command::Undo { plies }), style)
-        .await
+    carry_out(
+        &games,
+        &sent.call,
+        &id.0,
+        sent.call.seen_version(sent.body.version),
+        Action::Plain(Command::Undo { plies }),
+        style,
+    )
+    .await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -100,15 +136,21 @@ struct ResignRequest {
 /// Resign
 ///
 /// Also out of turn.
-#[utoipa::path(tag = "Playing", request_body = ResignRequest, responses((status = 200, body = GameView)))]
+#[utoipa::path(
+    tag = "Playing",
+    security(("token" = []), ()),
+    params(IdPath, Style, Wait, Retry),
+    request_body = ResignRequest,
+    responses((status = 200, body = GameView), CommandErrors)
+)]
 #[post("/v1/games/{id}/resign")]
-async fn resign(service: Data<Service>, id: Id<GameId>, style: Style, sent: Sent<ResignRequest>) -> Answer {
+async fn resign(games: Data<Games>, id: Id<GameId>, style: Style, sent: PlayerBody<ResignRequest>) -> Answer {
     carry_out(
-        &service,
+        &games,
         &sent.call,
         &id.0,
-        sent.body.version,
-        Order::Resign(sent.body.side.map(SideChoice::Color)),
+        sent.call.seen_version(sent.body.version),
+        Action::Resign(sent.body.side.map(SideChoice::Color)),
         style,
     )
     .await
@@ -124,55 +166,98 @@ struct OfferRequest {
 
 /// Offer a draw, or ask for an undo
 ///
-/// The computer answers at once: it takes a draw unless it is ahead.
-#[utoipa::path(tag = "Playing", request_body = OfferRequest, responses((status = 200, body = GameView)))]
+/// One offer is open at a time. The computer answers at once: it takes a draw unless it is ahead.
+#[utoipa::path(
+    tag = "Playing",
+    security(("token" = []), ()),
+    params(IdPath, Style, Wait, Retry),
+    request_body = OfferRequest,
+    responses((status = 200, body = GameView), CommandErrors)
+)]
 #[post("/v1/games/{id}/offers")]
 async fn make_offer(
-    service: Data<Service>,
+    games: Data<Games>,
     id: Id<GameId>,
     style: Style,
-    sent: Sent<OfferRequest>,
+    sent: PlayerBody<OfferRequest>,
 ) -> Answer {
-    carry_out(&service, &sent.call, &id.0, sent.body.version, Order::Offer(sent.body.kind), style).await
+    carry_out(
+        &games,
+        &sent.call,
+        &id.0,
+        sent.call.seen_version(sent.body.version),
+        Action::Offer(sent.body.kind),
+        style,
+    )
+    .await
 }
 
 /// Accept the opponent's offer
 ///
 /// In `hotseat` the caller answers for the other side.
-#[utoipa::path(tag = "Playing", request_body = Versioned, responses((status = 200, body = GameView)))]
+#[utoipa::path(
+    tag = "Playing",
+    security(("token" = []), ()),
+    params(IdPath, Style, Wait, Retry),
+    request_body = Versioned,
+    responses((status = 200, body = GameView), CommandErrors)
+)]
 #[post("/v1/games/{id}/offers/accept")]
-async fn accept_offer(service: Data<Service>, id: Id<GameId>, style: Style, sent: Sent<Versioned>) -> Answer {
-    sent.carry_out(&service, &id.0, Command::Accept, style).await
+async fn accept_offer(
+    games: Data<Games>,
+    id: Id<GameId>,
+    style: Style,
+    sent: PlayerBody<Versioned>,
+) -> Answer {
+    sent.carry_out(&games, &id.0, Command::Accept, style).await
 }
 
 /// Decline the opponent's offer
 ///
 /// Playing a move does the same.
-#[utoipa::path(tag = "Playing", request_body = Versioned, responses((status = 200, body = GameView)))]
+#[utoipa::path(
+    tag = "Playing",
+    security(("token" = []), ()),
+    params(IdPath, Style, Wait, Retry),
+    request_body = Versioned,
+    responses((status = 200, body = GameView), CommandErrors)
+)]
 #[post("/v1/games/{id}/offers/decline")]
 async fn decline_offer(
-    service: Data<Service>,
+    games: Data<Games>,
     id: Id<GameId>,
     style: Style,
-    sent: Sent<Versioned>,
+    sent: PlayerBody<Versioned>,
 ) -> Answer {
-    sent.carry_out(&service, &id.0, Command::Decline, style).await
+    sent.carry_out(&games, &id.0, Command::Decline, style).await
 }
 
 /// Pause a game
 ///
 /// Stops the clocks and the computer. Not for online games.
-#[utoipa::path(tag = "Playing", request_body = Versioned, responses((status = 200, body = GameView)))]
+#[utoipa::path(
+    tag = "Playing",
+    security(("token" = []), ()),
+    params(IdPath, Style, Wait, Retry),
+    request_body = Versioned,
+    responses((status = 200, body = GameView), CommandErrors)
+)]
 #[post("/v1/games/{id}/pause")]
-async fn pause(service: Data<Service>, id: Id<GameId>, style: Style, sent: Sent<Versioned>) -> Answer {
-    sent.carry_out(&service, &id.0, Command::Pause, style).await
+async fn pause(games: Data<Games>, id: Id<GameId>, style: Style, sent: PlayerBody<Versioned>) -> Answer {
+    sent.carry_out(&games, &id.0, Command::Pause, style).await
 }
 
 /// Resume a game
 ///
 /// The present move goes on with the time that it had left.
-#[utoipa::path(tag = "Playing", request_body = Versioned, responses((status = 200, body = GameView)))]
+#[utoipa::path(
+    tag = "Playing",
+    security(("token" = []), ()),
+    params(IdPath, Style, Wait, Retry),
+    request_body = Versioned,
+    responses((status = 200, body = GameView), CommandErrors)
+)]
 #[post("/v1/games/{id}/resume")]
-async fn resume(service: Data<Service>, id: Id<GameId>, style: Style, sent: Sent<Versioned>) -> Answer {
-    sent.carry_out(&service, &id.0, Command::Resume, style).await
+async fn resume(games: Data<Games>, id: Id<GameId>, style: Style, sent: PlayerBody<Versioned>) -> Answer {
+    sent.carry_out(&games, &id.0, Command::Resume, style).await
 }

@@ -1,7 +1,7 @@
 //! Creating, listing, changing and deleting games.
 
 use actix_web::web::Data;
-use actix_web::{HttpResponse, delete, get, patch, post};
+use actix_web::{HttpResponse, HttpResponseBuilder, delete, get, patch, post};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -10,12 +10,14 @@ use super::commands::{Versioned, carry_out};
 use super::position::PositionRequest;
 use super::settings::{self, SideOrRandom};
 use crate::game::{Game, GameId, Millis, Mode, Status, UndoPolicy};
-use crate::http::request::fields::{self, LONGEST_TITLE, nullable};
-use crate::http::request::{Id, Paging, Params, Sent, Style};
-use crate::http::views::{ClockSettings, GameSummary, GameView, List, game_answer};
+use crate::http::document::{CommandErrors, IdPath, Lang, NotFound, ReadErrors, Retry, Wait, WriteErrors};
+use crate::http::request::fields::{self, nullable};
+use crate::http::request::{Id, Identifier, Paging, Params, PlayerBody, Style};
+use crate::http::views::{ClockSettings, GameSummary, GameView, List, copy_answer, game_answer};
 use crate::http::{Answer, Problem};
 use crate::rules::{Variant, message};
-use crate::service::{Caller, Choices, GameFilter, NewGame, Order, Origin, Seated, Service};
+use crate::service::{Action, Choices, GameFilter, Games, Lobby, NewGame, Origin, Proven, Records, Seated};
+use crate::text::Title;
 
 pub fn configure(routes: &mut ServiceConfig) {
     routes
@@ -42,8 +44,8 @@ impl TryFrom<Source> for Origin {
 
     fn try_from(Source { save, game, library, ply }: Source) -> Result<Origin, Problem> {
         match (save, game, library) {
-            (Some(id), None, None) => Ok(Origin::Save { id: id.into(), ply }),
-            (None, Some(id), None) => Ok(Origin::Game { id: id.into(), ply }),
+            (Some(id), None, None) => Ok(Origin::Save { id: Identifier::read(&id)?, ply }),
+            (None, Some(id), None) => Ok(Origin::Game { id: Identifier::read(&id)?, ply }),
             (None, None, Some(id)) => Ok(Origin::Library { id, ply }),
             _ => Err(Problem::invalid(
                 "from",
@@ -123,23 +125,38 @@ impl TryFrom<GameRequest> for NewGame {
             undo: request.undo,
             control: request.clock.map(settings::control).transpose()?,
         };
-        Ok(NewGame { origin, choices, title: fields::text("title", request.title, LONGEST_TITLE)? })
+        Ok(NewGame { origin, choices, title: fields::text("title", request.title)? })
     }
 }
 
 /// Start a game
 ///
 /// From the usual start, a FEN and moves, a save, or any ply of another game.
-#[utoipa::path(tag = "Games", request_body = GameRequest, responses((status = 201, body = GameView)))]
+#[utoipa::path(
+    tag = "Games",
+    security(("token" = []), ()),
+    params(Style, Wait, Retry),
+    request_body = GameRequest,
+    responses((status = 201, body = GameView), WriteErrors, NotFound)
+)]
 #[post("/v1/games")]
-async fn create_game(service: Data<Service>, style: Style, sent: Sent<GameRequest>) -> Answer {
-    Ok(created(&service, &service.create_game(&sent.call, sent.body.try_into()?).await?, style))
+async fn create_game(
+    games: Data<Games>,
+    records: Data<Records>,
+    style: Style,
+    sent: PlayerBody<GameRequest>,
+) -> Answer {
+    let new: NewGame = sent.body.try_into()?;
+    // If the source cannot be read, either the game is refused for that or this repeats a request that has made it.
+    let left_out = records.left_behind(&sent.call.caller, &new.origin).await.unwrap_or_default();
+    let seated = games.create(&sent.call, new).await?;
+    Ok(copy_answer(created(&seated), &seated, &left_out, style, games.now()))
 }
 
-fn created(service: &Service, seated: &Seated<Game>, style: Style) -> HttpResponse {
+fn created(seated: &Seated<Game>) -> HttpResponseBuilder {
     let mut response = HttpResponse::Created();
     response.insert_header(("location", format!("/v1/games/{}", seated.game.state.id)));
-    game_answer(response, seated, style, service.now())
+    response
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -160,20 +177,25 @@ struct Filter {
 /// List my games
 ///
 /// Newest first, without their moves.
-#[utoipa::path(tag = "Games", params(Filter, Paging), responses((status = 200, body = List<GameSummary>)))]
+#[utoipa::path(
+    tag = "Games",
+    security(("token" = [])),
+    params(Filter, Paging, Style),
+    responses((status = 200, body = List<GameSummary>), ReadErrors)
+)]
 #[get("/v1/games")]
 async fn list_games(
-    service: Data<Service>,
-    caller: Caller,
+    games: Data<Games>,
+    caller: Proven,
     style: Style,
     filter: Params<Filter>,
     paging: Params<Paging>,
 ) -> Answer {
     let Filter { variant, mode, status, your_turn, q } = filter.0;
-    let text = fields::text("q", q, LONGEST_TITLE)?.filter(|text| !text.is_empty());
+    let text = fields::text("q", q)?.map(Title::into).filter(|text: &String| !text.is_empty());
     let filter = GameFilter { variant, mode, status, your_turn, text };
-    let page = service.games(&caller.player, &filter, &paging.0.request()?).await?;
-    Ok(HttpResponse::Ok().json(List::of(&page, |seated| GameSummary::new(seated, style, service.now()))))
+    let page = games.list(&caller, &filter, &paging.0.request()?).await?;
+    Ok(HttpResponse::Ok().json(List::of(&page, |seated| GameSummary::new(seated, style, games.now()))))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -196,13 +218,20 @@ struct GameEdit {
 /// Change a game's title or mode
 ///
 /// Switches between two players and the computer in mid-game.
-#[utoipa::path(tag = "Games", request_body = GameEdit, responses((status = 200, body = GameView)))]
+#[utoipa::path(
+    tag = "Games",
+    security(("token" = []), ()),
+    params(IdPath, Style, Wait),
+    request_body = GameEdit,
+    responses((status = 200, body = GameView), CommandErrors)
+)]
 #[patch("/v1/games/{id}")]
-async fn edit_game(service: Data<Service>, id: Id<GameId>, style: Style, sent: Sent<GameEdit>) -> Answer {
+async fn edit_game(games: Data<Games>, id: Id<GameId>, style: Style, sent: PlayerBody<GameEdit>) -> Answer {
     let GameEdit { title, mode, side, level, version } = sent.body;
-    let title = title.map(|title| fields::text("title", title, LONGEST_TITLE)).transpose()?;
-    let order = Order::Edit { title, mode, side: side.map(Into::into), level: settings::level(level)? };
-    carry_out(&service, &sent.call, &id.0, version, order, style).await
+    let title = title.map(|title| fields::text("title", title)).transpose()?;
+    let version = sent.call.seen_version(version);
+    let action = Action::Edit { title, mode, side: side.map(Into::into), level: settings::level(level)? };
+    carry_out(&games, &sent.call, &id.0, version, action, style).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -215,15 +244,22 @@ struct AtVersion {
 /// Delete a game
 ///
 /// Its saves stay. An online game cannot be deleted while it is played, and afterwards is only hidden from the caller.
-#[utoipa::path(tag = "Games", params(AtVersion), responses((status = 204, description = "It is gone.")))]
+#[utoipa::path(
+    tag = "Games",
+    security(("token" = []), ()),
+    params(IdPath, AtVersion, Lang),
+    responses((status = 204, description = "It is gone."), CommandErrors)
+)]
 #[delete("/v1/games/{id}")]
 async fn delete_game(
-    service: Data<Service>,
+    games: Data<Games>,
     id: Id<GameId>,
     query: Params<AtVersion>,
-    sent: Sent<Versioned>,
+    sent: PlayerBody<Versioned>,
 ) -> Answer {
-    service.delete_game(&sent.call.player, &id.0, sent.body.version.or(query.0.version)).await?;
+    games
+        .delete(&sent.call.caller, &id.0, sent.call.seen_version(sent.body.version.or(query.0.version)))
+        .await?;
     Ok(HttpResponse::NoContent().finish())
 }
 
@@ -239,18 +275,22 @@ struct RestartRequest {
 ///
 /// A new game with the same start and settings. On a finished online game this proposes a rematch, which the
 /// other player joins with the same call.
-#[utoipa::path(tag = "Games", request_body = RestartRequest, responses((status = 201, body = GameView)))]
+#[utoipa::path(
+    tag = "Games",
+    security(("token" = []), ()),
+    params(IdPath, Style, Wait, Retry),
+    request_body = RestartRequest,
+    responses((status = 201, body = GameView), CommandErrors)
+)]
 #[post("/v1/games/{id}/restart")]
 async fn restart_game(
-    service: Data<Service>,
+    games: Data<Games>,
+    lobby: Data<Lobby>,
     id: Id<GameId>,
     style: Style,
-    sent: Sent<RestartRequest>,
+    sent: PlayerBody<RestartRequest>,
 ) -> Answer {
     let RestartRequest { swap_sides, version } = sent.body;
-    Ok(created(
-        &service,
-        &service.restart(&sent.call, &id.0, version, swap_sides.unwrap_or(false)).await?,
-        style,
-    ))
+    let seated = lobby.restart(&sent.call, &id.0, version, swap_sides.unwrap_or(false)).await?;
+    Ok(game_answer(created(&seated), &seated, style, games.now()))
 }

@@ -9,21 +9,24 @@ use super::settings::{LONGEST_CLOCK, LONGEST_THINK};
 use super::study::MOST_ANALYSIS_NODES;
 use crate::ai::{self, MAX_LEVEL};
 use crate::game::{FIRST_MOVE_ALLOWANCE, INVITATION_LIFETIME, Millis, Settings};
-use crate::http::guards::{RateLimits, bar_to_local};
-use crate::http::request::{LARGEST_BODY, LARGEST_PAGE, fields};
+use crate::http::document::{Lang, PublicErrors, Unready};
+use crate::http::guards::{RateLimits, Tokenless, bar_to_local};
+use crate::http::request::{LARGEST_BODY, LARGEST_PAGE};
 use crate::http::{Answer, Shared};
 use crate::picture::MOST_FRAMES;
-use crate::record::{LARGEST_FILE, MOST_NODES, MOST_RECORDS};
+use crate::record::{LARGEST_FILE, MOST_COMMENT_BYTES, MOST_NODES, MOST_RECORDS};
 use crate::rules::MAX_PLIES;
 use crate::service::KEY_LIFETIME;
+use crate::text::{Comment, Note, PlayerName, Title};
 
 pub fn configure(routes: &mut ServiceConfig) {
     routes.service(get_info).service(get_health).service(get_readiness);
 }
 
-/// The player `local` is not held to the limits for each player, apart from the rate.
+/// With its token, or under `--open`, the player `local` is not held to the limits for each player, apart from the rate.
 #[derive(Serialize, ToSchema)]
-struct Limits {
+#[schema(as = Limits)]
+struct LimitsView {
     plies: usize,
     body_bytes: usize,
     import_bytes: usize,
@@ -34,6 +37,8 @@ struct Limits {
     animation_frames: usize,
     title_characters: usize,
     note_characters: usize,
+    comment_characters: usize,
+    comment_bytes_per_game: usize,
     player_name_characters: usize,
     page_items: u16,
     think_ms: Millis,
@@ -50,7 +55,8 @@ struct Limits {
     /// From one address, after a burst of `signup_burst`.
     signups_per_minute: u32,
     signup_burst: u32,
-    games_and_saves_per_player: i64,
+    games_and_saves_per_player: usize,
+    bytes_per_player: usize,
     /// Event streams and long polls.
     streams_per_player: usize,
     streams_per_share_key: usize,
@@ -66,12 +72,12 @@ struct Limits {
 struct Info {
     #[schema(examples("0.1.0"))]
     version: &'static str,
-    limits: Limits,
+    limits: LimitsView,
     /// The computer's levels, weakest first.
     levels: Vec<u32>,
     default_level: u8,
     default_think_ms: Millis,
-    /// Whether this caller would be refused without a token.
+    /// Whether this caller needs a token to list its games.
     needs_token: bool,
     /// Whether a new player needs a `signup_key`.
     needs_signup_key: bool,
@@ -80,12 +86,17 @@ struct Info {
 /// Describe the server
 ///
 /// Its version, limits and levels.
-#[utoipa::path(tag = "Server", security(()), responses((status = 200, body = Info)))]
+#[utoipa::path(
+    tag = "Server",
+    security(()),
+    params(Lang),
+    responses((status = 200, body = Info), PublicErrors)
+)]
 #[get("/v1/info")]
 async fn get_info(request: HttpRequest) -> HttpResponse {
-    let Shared { service, policy, .. } = Shared::of(&request);
-    let caps = service.limits();
-    let limits = Limits {
+    let Shared { services, policy, .. } = Shared::of(&request);
+    let caps = services.limits;
+    let limits = LimitsView {
         plies: MAX_PLIES,
         body_bytes: LARGEST_BODY,
         import_bytes: LARGEST_FILE,
@@ -93,14 +104,16 @@ async fn get_info(request: HttpRequest) -> HttpResponse {
         import_moves: MOST_NODES,
         imports_per_player: caps.imports_per_player,
         animation_frames: MOST_FRAMES,
-        title_characters: fields::LONGEST_TITLE,
-        note_characters: fields::LONGEST_NOTE,
-        player_name_characters: fields::LONGEST_PLAYER_NAME,
+        title_characters: Title::LONGEST,
+        note_characters: Note::LONGEST,
+        comment_characters: Comment::LONGEST,
+        comment_bytes_per_game: MOST_COMMENT_BYTES,
+        player_name_characters: PlayerName::LONGEST,
         page_items: LARGEST_PAGE,
         think_ms: LONGEST_THINK,
         analysis_nodes: MOST_ANALYSIS_NODES,
-        analysis_depth: ai::Limits::MAX_DEPTH,
-        analysis_lines: ai::Limits::MAX_LINES,
+        analysis_depth: ai::SearchLimits::MAX_DEPTH,
+        analysis_lines: ai::SearchLimits::MAX_LINES,
         clock_ms: LONGEST_CLOCK,
         requests_per_second: policy.rate_limit,
         requests_per_second_per_address: policy.rate_limit.saturating_mul(RateLimits::PLAYERS_PER_ADDRESS),
@@ -108,6 +121,7 @@ async fn get_info(request: HttpRequest) -> HttpResponse {
         signups_per_minute: RateLimits::SIGNUPS_PER_MINUTE,
         signup_burst: RateLimits::SIGNUP_BURST,
         games_and_saves_per_player: caps.stored_per_player,
+        bytes_per_player: caps.bytes_per_player,
         streams_per_player: caps.streams_per_player,
         streams_per_share_key: caps.streams_per_share_key,
         streams: caps.streams,
@@ -123,7 +137,8 @@ async fn get_info(request: HttpRequest) -> HttpResponse {
         levels: (0..=MAX_LEVEL.into()).collect(),
         default_level: Settings::default().level,
         default_think_ms: Settings::DEFAULT_THINK,
-        needs_token: bar_to_local(&request, policy.tokenless).is_some(),
+        needs_token: policy.tokenless != Tokenless::Anyone
+            || bar_to_local(&request, policy.tokenless).is_some(),
         needs_signup_key: policy.signup_key.is_some(),
     })
 }
@@ -137,7 +152,11 @@ struct Health {
 /// Check that the server runs
 ///
 /// It does not touch the database.
-#[utoipa::path(tag = "Server", security(()), responses((status = 200, body = Health)))]
+#[utoipa::path(
+    tag = "Server",
+    security(()),
+    responses((status = 200, body = Health))
+)]
 #[get("/healthz")]
 async fn get_health() -> HttpResponse {
     HttpResponse::Ok().json(Health { status: "ok" })
@@ -145,10 +164,15 @@ async fn get_health() -> HttpResponse {
 
 /// Check that the server can store a move
 ///
-/// It commits a write, so it answers 503 while the database is out of reach, locked or full.
-#[utoipa::path(tag = "Server", security(()), responses((status = 200, body = Health)))]
+/// It commits a write, so it answers 503 while the database is out of reach, locked or full, and while the server
+/// stops. Once a SQLite file has been found corrupt it answers 500.
+#[utoipa::path(
+    tag = "Server",
+    security(()),
+    responses((status = 200, body = Health), Unready)
+)]
 #[get("/readyz")]
 async fn get_readiness(request: HttpRequest) -> Answer {
-    Shared::of(&request).service.ready().await?;
+    Shared::of(&request).services.ready().await?;
     Ok(HttpResponse::Ok().json(Health { status: "ok" }))
 }

@@ -7,25 +7,41 @@ use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::commands::Versioned;
-use crate::game::{GameId, InviteCode, Status};
+use crate::game::{GameId, InviteCode, Status, UndoPolicy};
 use crate::http::Answer;
-use crate::http::request::{Id, Sent, Style};
-use crate::http::views::{ClockSettings, GameView, game_answer};
-use crate::rules::{Color, Variant};
-use crate::service::{Caller, Invitation, Service};
+use crate::http::document::{
+    CommandErrors, IdPath, InvitePath, ItemErrors, Lang, NotFound, PublicErrors, Retry, Wait,
+};
+use crate::http::request::{Id, PlayerBody, Style};
+use crate::http::views::{GameView, StoppedClock, game_answer};
+use crate::rules::{Color, Handicap, MoveText, Variant};
+use crate::service::{Games, Invitation, Lobby, Proven, Seated};
 
 pub fn configure(routes: &mut ServiceConfig) {
     routes.service(preview_invite).service(accept_invite).service(share_game).service(unshare_game);
 }
 
+/// All that the guest agrees to.
 #[derive(Serialize, ToSchema)]
 struct Invite {
     variant: Variant,
+    title: Option<String>,
     /// The position in which play begins.
     fen: String,
+    /// The position that `moves` lead from.
+    start_fen: String,
+    /// The moves that the game is opened with. They count towards repetition, and an undo can reach them.
+    #[schema(value_type = Vec<String>)]
+    moves: Vec<MoveText>,
+    /// The id of the handicap that the game starts from.
+    handicap: Option<&'static str>,
     /// The side that the guest takes.
     side: Color,
-    clock: Option<ClockSettings>,
+    /// The side that moves first.
+    turn: Color,
+    undo: UndoPolicy,
+    /// A game that was opened `from` another keeps its times, so they can be unequal.
+    clock: Option<StoppedClock>,
     /// The name of the player who invites.
     host: Option<String>,
     /// Whether the seat is still free.
@@ -34,19 +50,32 @@ struct Invite {
 
 /// Preview an invitation
 ///
-/// Needs no token. Once the seat is taken, it shows only the start position.
-#[utoipa::path(tag = "Online", security(()), responses((status = 200, body = Invite)))]
+/// Needs no token. Once the seat is taken, it shows only the start position and the settings.
+#[utoipa::path(
+    tag = "Online",
+    security(()),
+    params(InvitePath, Lang),
+    responses((status = 200, body = Invite), PublicErrors, NotFound)
+)]
 #[get("/v1/invites/{code}")]
-async fn preview_invite(service: Data<Service>, code: Id<InviteCode>) -> Answer {
-    let Invitation { game, side, host } = service.invitation(&code.0).await?;
-    let (position, open) = (game.position(), game.state.status() == Status::Waiting);
+async fn preview_invite(lobby: Data<Lobby>, games: Data<Games>, code: Id<InviteCode>) -> Answer {
+    let Invitation { table: Seated { game, names, .. }, side } = lobby.invitation(&code.0).await?;
+    let open = game.state.status() == Status::Waiting;
+    // A used code must not go on working as a key to watch the game.
+    let shown = if open { game.snapshot(games.now()) } else { game.restarted(!side) };
+    let (position, variant) = (shown.line.history(), game.history().variant());
     Ok(HttpResponse::Ok().json(Invite {
-        variant: position.variant(),
-        // A used code must not go on working as a key to watch the game.
-        fen: if open { position.fen() } else { position.start_fen() },
-        side: position.variant().color(side),
-        clock: game.state.settings.control.map(Into::into),
-        host,
+        variant,
+        title: game.state.title.filter(|_| open),
+        fen: position.fen(),
+        start_fen: position.start_fen(),
+        moves: position.texts().to_vec(),
+        handicap: Handicap::of(variant, &position.start_fen()).map(|handicap| handicap.id),
+        side: variant.color(side),
+        turn: variant.color(position.turn()),
+        undo: shown.settings.undo,
+        clock: StoppedClock::of(&shown),
+        host: names[!side].clone(),
         open,
     }))
 }
@@ -54,19 +83,26 @@ async fn preview_invite(service: Data<Service>, code: Id<InviteCode>) -> Answer 
 /// Accept an invitation
 ///
 /// Takes the empty seat and starts the game. Accepting again gives the same seat.
-#[utoipa::path(tag = "Online", request_body = Versioned, responses((status = 200, body = GameView)))]
+#[utoipa::path(
+    tag = "Online",
+    security(("token" = [])),
+    params(InvitePath, Style, Wait, Retry),
+    request_body = Versioned,
+    responses((status = 200, body = GameView), CommandErrors)
+)]
 #[post("/v1/invites/{code}/accept")]
 async fn accept_invite(
-    service: Data<Service>,
+    lobby: Data<Lobby>,
+    games: Data<Games>,
     code: Id<InviteCode>,
     style: Style,
-    sent: Sent<Versioned>,
+    sent: PlayerBody<Versioned>,
 ) -> Answer {
     Ok(game_answer(
         HttpResponse::Ok(),
-        &service.accept_invitation(&sent.call, &code.0, sent.body.version).await?,
+        &lobby.accept(&sent.call, &code.0, sent.call.seen_version(sent.body.version)).await?,
         style,
-        service.now(),
+        games.now(),
     ))
 }
 
@@ -79,19 +115,31 @@ struct Share {
 /// Share a game
 ///
 /// Gives a key for watching, the same one until the caller revokes it.
-#[utoipa::path(tag = "Online", request_body = Versioned, responses((status = 200, body = Share)))]
+#[utoipa::path(
+    tag = "Online",
+    security(("token" = []), ()),
+    params(IdPath, Style, Retry),
+    request_body = Versioned,
+    responses((status = 200, body = Share), CommandErrors)
+)]
 #[post("/v1/games/{id}/share")]
-async fn share_game(service: Data<Service>, id: Id<GameId>, sent: Sent<Versioned>) -> Answer {
-    Ok(HttpResponse::Ok()
-        .json(Share { key: service.share(&sent.call, &id.0, sent.body.version).await?.to_string() }))
+async fn share_game(lobby: Data<Lobby>, id: Id<GameId>, sent: PlayerBody<Versioned>) -> Answer {
+    Ok(HttpResponse::Ok().json(Share {
+        key: lobby.share(&sent.call, &id.0, sent.call.seen_version(sent.body.version)).await?.to_string(),
+    }))
 }
 
 /// Revoke my share key
 ///
 /// Streams that use it end. The opponent's key is not touched.
-#[utoipa::path(tag = "Online", responses((status = 204, description = "The key no longer works.")))]
+#[utoipa::path(
+    tag = "Online",
+    security(("token" = [])),
+    params(IdPath, Lang),
+    responses((status = 204, description = "The key no longer works."), ItemErrors)
+)]
 #[delete("/v1/games/{id}/share")]
-async fn unshare_game(service: Data<Service>, caller: Caller, id: Id<GameId>) -> Answer {
-    service.unshare(&caller.player, &id.0).await?;
+async fn unshare_game(lobby: Data<Lobby>, caller: Proven, id: Id<GameId>) -> Answer {
+    lobby.unshare(&caller, &id.0).await?;
     Ok(HttpResponse::NoContent().finish())
 }

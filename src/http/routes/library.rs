@@ -1,12 +1,14 @@
 //! The built-in library (特色棋谱).
 
+use actix_web::web::Path;
 use actix_web::{HttpResponse, get};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::game::GoalKind;
-use crate::http::request::{Id, Paging, Params, Style};
+use crate::http::document::{IdPath, NotFound, PublicErrors};
+use crate::http::request::{Paging, Params, Style};
 use crate::http::views::{List, PositionView};
 use crate::http::{Answer, Code};
 use crate::library::{self, Entry, Kind};
@@ -20,7 +22,7 @@ pub fn configure(routes: &mut ServiceConfig) {
 #[derive(Serialize, ToSchema)]
 struct EntryGoal {
     kind: GoalKind,
-    /// The shortest win, in the solver's moves. A longer one counts too.
+    /// The shortest win, in the solver's moves. A longer one fails the goal.
     mate_in: Option<u8>,
 }
 
@@ -46,7 +48,7 @@ impl EntryView {
             description: entry.description.text(style.language),
             kind: entry.kind,
             goal: goal_of(entry).map(|goal| EntryGoal { kind: goal.kind, mate_in: entry.mate_in }),
-            position: PositionView::new(&entry.position, entry.position.standing().as_ref(), &[], style),
+            position: PositionView::new(&entry.history, entry.history.standing().as_ref(), &[], style),
         }
     }
 }
@@ -63,12 +65,17 @@ struct Filter {
 /// List the library
 ///
 /// Classics first, then openings, then puzzles from easy to hard. Open one with `from` in `POST /v1/games`.
-#[utoipa::path(tag = "Library", security(()), params(Filter, Paging), responses((status = 200, body = List<EntryView>)))]
+#[utoipa::path(
+    tag = "Library",
+    security(()),
+    params(Filter, Paging, Style),
+    responses((status = 200, body = List<EntryView>), PublicErrors)
+)]
 #[get("/v1/library")]
 async fn list_library(style: Style, filter: Params<Filter>, paging: Params<Paging>) -> Answer {
     let Filter { variant, kind } = filter.0;
     let fits = |entry: &&Entry| {
-        variant.is_none_or(|variant| variant == entry.position.variant())
+        variant.is_none_or(|variant| variant == entry.history.variant())
             && kind.is_none_or(|kind| kind == entry.kind)
     };
     let (entries, next) = paging.0.of_fixed_list(library::entries().iter().filter(fits))?;
@@ -79,9 +86,14 @@ async fn list_library(style: Style, filter: Params<Filter>, paging: Params<Pagin
 /// Read a library entry
 ///
 /// A problem comes without its solution: ask a game opened from it for a hint.
-#[utoipa::path(tag = "Library", security(()), responses((status = 200, body = EntryView)))]
+#[utoipa::path(
+    tag = "Library",
+    security(()),
+    params(IdPath, Style),
+    responses((status = 200, body = EntryView), PublicErrors, NotFound)
+)]
 #[get("/v1/library/{id}")]
-async fn get_entry(id: Id<String>, style: Style) -> Answer {
-    let entry = library::entry(&id.0).ok_or_else(|| Code::NotFound.because(library::no_such_entry()))?;
+async fn get_entry(id: Path<String>, style: Style) -> Answer {
+    let entry = library::entry(&id).ok_or_else(|| Code::NotFound.because(library::no_such_entry()))?;
     Ok(HttpResponse::Ok().json(EntryView::new(entry, style)))
 }

@@ -1,15 +1,18 @@
 //! The routes, a file for each resource: handlers, request bodies and OpenAPI notes.
 
+mod bulk_export;
 mod commands;
+mod comments;
 mod events;
+mod exports;
 mod games;
+mod imports;
 mod info;
 mod invites;
 mod library;
 mod pictures;
 mod players;
 mod position;
-mod records;
 mod replay;
 mod saves;
 mod settings;
@@ -28,7 +31,10 @@ pub fn configure(routes: &mut ServiceConfig) {
         .configure(position::configure)
         .configure(saves::configure)
         .configure(study::configure)
-        .configure(records::configure)
+        .configure(imports::configure)
+        .configure(exports::configure)
+        .configure(bulk_export::configure)
+        .configure(comments::configure)
         .configure(pictures::configure)
         .configure(invites::configure)
         .configure(players::configure)

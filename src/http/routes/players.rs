@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
+use crate::http::document::{Lang, ReadErrors, Retry, WriteErrors};
 use crate::http::guards::bearer_token;
-use crate::http::request::fields::{self, LONGEST_PLAYER_NAME, nullable};
-use crate::http::request::{Plain, Sent};
+use crate::http::request::fields::{self, nullable};
+use crate::http::request::{PlayerBody, PublicBody};
 use crate::http::{Answer, Code, Shared};
 use crate::rules::message;
-use crate::service::{Caller, Player, Service, Token, digest};
+use crate::service::{Accounts, Player, Proven, Token, digest};
 
 pub fn configure(routes: &mut ServiceConfig) {
     routes.service(create_player).service(get_me).service(edit_me).service(delete_me).service(replace_token);
@@ -53,11 +54,21 @@ struct PlayerRequest {
 
 /// Become a player
 ///
-/// There is no sign-up: the token is the account.
-#[utoipa::path(tag = "Players", security(()), request_body = PlayerRequest, responses((status = 201, body = PlayerWithToken)))]
+/// There is no sign-up: the token is the account. An `Idempotency-Key` counts here only if it is a random UUID.
+#[utoipa::path(
+    tag = "Players",
+    security(()),
+    params(Lang, Retry),
+    request_body = PlayerRequest,
+    responses((status = 201, body = PlayerWithToken), WriteErrors)
+)]
 #[post("/v1/players")]
-async fn create_player(request: HttpRequest, service: Data<Service>, body: Plain<PlayerRequest>) -> Answer {
-    let (shared, PlayerRequest { name, signup_key }) = (Shared::of(&request), body.0);
+async fn create_player(
+    request: HttpRequest,
+    accounts: Data<Accounts>,
+    body: PublicBody<PlayerRequest>,
+) -> Answer {
+    let (shared, PlayerRequest { name, signup_key }) = (Shared::of(&request), body.body);
     shared.rates.admit_signup(&request)?;
     let offered = signup_key.as_deref().or(bearer_token(&request)).unwrap_or_default();
     // Hashes are compared, so that the time taken says nothing about the key.
@@ -72,17 +83,22 @@ async fn create_player(request: HttpRequest, service: Data<Service>, body: Plain
             "本服务器需要管理员提供的 `signup_key` 才能创建棋手。"
         )));
     }
-    let (player, token) = service.register(fields::name("name", name, LONGEST_PLAYER_NAME)?).await?;
+    let (player, token) = accounts.register(fields::name("name", name)?, body.key).await?;
     Ok(HttpResponse::Created().json(with_token(player, token)))
 }
 
 /// Read my account
 ///
-/// Without a token, on the server's own machine, this is the player `local`.
-#[utoipa::path(tag = "Players", responses((status = 200, body = PlayerView)))]
+/// The server's owner is the player `local`.
+#[utoipa::path(
+    tag = "Players",
+    security(("token" = [])),
+    params(Lang),
+    responses((status = 200, body = PlayerView), ReadErrors)
+)]
 #[get("/v1/players/me")]
-async fn get_me(service: Data<Service>, caller: Caller) -> Answer {
-    Ok(HttpResponse::Ok().json(PlayerView::from(service.player(&caller.player).await?)))
+async fn get_me(accounts: Data<Accounts>, caller: Proven) -> Answer {
+    Ok(HttpResponse::Ok().json(PlayerView::from(accounts.player(&caller).await?)))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -98,33 +114,49 @@ struct PlayerChange {
 /// Change my name
 ///
 /// It changes in all of the caller's games.
-#[utoipa::path(tag = "Players", request_body = PlayerChange, responses((status = 200, body = PlayerView)))]
+#[utoipa::path(
+    tag = "Players",
+    security(("token" = [])),
+    params(Lang),
+    request_body = PlayerChange,
+    responses((status = 200, body = PlayerView), WriteErrors)
+)]
 #[patch("/v1/players/me")]
-async fn edit_me(service: Data<Service>, sent: Sent<PlayerChange>) -> Answer {
-    if let Some(name) = sent.body.name {
-        service
-            .rename_player(&sent.call.player, fields::name("name", name, LONGEST_PLAYER_NAME)?.as_deref())
-            .await?;
-    }
-    Ok(HttpResponse::Ok().json(PlayerView::from(service.player(&sent.call.player).await?)))
+async fn edit_me(accounts: Data<Accounts>, sent: PlayerBody<PlayerChange>) -> Answer {
+    let caller = Proven::try_from(sent.call.caller)?;
+    let player = match sent.body.name {
+        Some(name) => accounts.rename(&caller, fields::name("name", name)?).await?,
+        None => accounts.player(&caller).await?,
+    };
+    Ok(HttpResponse::Ok().json(PlayerView::from(player)))
 }
 
 /// Delete my account
 ///
 /// Resigns the caller's online games, which the opponents keep without the name, and deletes everything else.
-#[utoipa::path(tag = "Players", responses((status = 204, description = "It is gone.")))]
+#[utoipa::path(
+    tag = "Players",
+    security(("token" = [])),
+    params(Lang),
+    responses((status = 204, description = "It is gone."), ReadErrors)
+)]
 #[delete("/v1/players/me")]
-async fn delete_me(service: Data<Service>, caller: Caller) -> Answer {
-    service.delete_player(&caller.player).await?;
+async fn delete_me(accounts: Data<Accounts>, caller: Proven) -> Answer {
+    accounts.delete(&caller).await?;
     Ok(HttpResponse::NoContent().finish())
 }
 
 /// Replace my token
 ///
-/// The old token ends when the new one is first used. `local` can get one too, to reach its games from a phone.
-#[utoipa::path(tag = "Players", responses((status = 200, body = PlayerWithToken)))]
+/// The token that makes this call ends when the new one is first used. The player's other tokens stay.
+#[utoipa::path(
+    tag = "Players",
+    security(("token" = [])),
+    params(Lang),
+    responses((status = 200, body = PlayerWithToken), ReadErrors)
+)]
 #[post("/v1/players/me/token")]
-async fn replace_token(service: Data<Service>, caller: Caller) -> Answer {
-    let token = service.replace_token(&caller.player).await?;
-    Ok(HttpResponse::Ok().json(with_token(service.player(&caller.player).await?, token)))
+async fn replace_token(accounts: Data<Accounts>, caller: Proven) -> Answer {
+    let token = accounts.replace_token(&caller).await?;
+    Ok(HttpResponse::Ok().json(with_token(accounts.player(&caller).await?, token)))
 }

@@ -6,7 +6,8 @@ use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::http::Answer;
-use crate::http::request::{Sent, Style};
+use crate::http::document::WriteErrors;
+use crate::http::request::{PlayerBody, Style};
 use crate::http::views::{PositionView, position_answer};
 use crate::rules::Variant;
 use crate::service::Described;
@@ -24,7 +25,7 @@ pub struct PositionRequest {
     pub variant: Option<Variant>,
     /// The width of a gomoku board, 15 by default.
     pub size: Option<usize>,
-    /// The usual start by default.
+    /// The usual start by default. An EPD line, or an engine's `position … moves …`, is read too.
     pub fen: Option<String>,
     /// In any notation of the game.
     pub moves: Option<Vec<String>>,
@@ -52,9 +53,15 @@ impl From<PositionRequest> for Described {
 /// Judge a position
 ///
 /// Plays the moves from the start position and says what the rules make of it. Nothing is stored.
-#[utoipa::path(tag = "Referee", request_body = PositionRequest, responses((status = 200, body = PositionView)))]
+#[utoipa::path(
+    tag = "Referee",
+    security(("token" = []), ()),
+    params(Style),
+    request_body = PositionRequest,
+    responses((status = 200, body = PositionView), WriteErrors)
+)]
 #[post("/v1/position")]
-async fn judge_position(style: Style, sent: Sent<PositionRequest>) -> Answer {
-    let (position, outcome) = Described::from(sent.body).judge()?;
+async fn judge_position(style: Style, sent: PlayerBody<PositionRequest>) -> Answer {
+    let (position, outcome) = Described::from(sent.body).resolve()?;
     Ok(position_answer(&position, outcome.as_ref(), &[], style))
 }

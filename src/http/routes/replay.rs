@@ -1,5 +1,6 @@
 //! Looking into a game: its legal moves, its replay and its earlier positions.
 
+use actix_web::http::header::ContentType;
 use actix_web::web::Data;
 use actix_web::{HttpRequest, HttpResponse, get};
 use serde::Deserialize;
@@ -7,12 +8,13 @@ use utoipa::IntoParams;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::game::{GameId, SaveId, Snapshot, Status};
+use crate::http::document::{IdPath, ItemErrors, PlyPath, SpectatorKey};
 use crate::http::request::{Id, Params, Style, path_ply};
 use crate::http::views::{List, MoveView, PositionView, Replay, position_answer};
 use crate::http::{Answer, Problem};
 use crate::record::tags;
 use crate::rules::message;
-use crate::service::{Annotated, Caller, Error, Service, Viewer};
+use crate::service::{Annotated, Caller, Error, Games, Records, Viewer, named_ply};
 
 pub fn configure(routes: &mut ServiceConfig) {
     routes.service(list_legal_moves).service(replay_game).service(get_position).service(replay_save);
@@ -29,18 +31,23 @@ struct Departure {
 /// List the legal moves
 ///
 /// Each with its notation, what it takes and whether it checks. Empty unless the game is `playing`.
-#[utoipa::path(tag = "Playing", params(Departure), responses((status = 200, body = List<MoveView>)))]
+#[utoipa::path(
+    tag = "Playing",
+    security(("token" = []), ()),
+    params(IdPath, Departure, SpectatorKey, Style),
+    responses((status = 200, body = List<MoveView>), ItemErrors)
+)]
 #[get("/v1/games/{id}/legal-moves")]
 async fn list_legal_moves(
-    service: Data<Service>,
+    games: Data<Games>,
     viewer: Viewer,
     id: Id<GameId>,
     style: Style,
     departure: Params<Departure>,
 ) -> Answer {
-    let game = service.game(&viewer, &id.0).await?.game;
+    let game = games.read(&viewer, &id.0).await?.game;
     let from = departure.0.from.map(|square| square.to_ascii_lowercase());
-    if from.as_ref().is_some_and(|square| !game.position().has_point(square)) {
+    if from.as_ref().is_some_and(|square| !game.history().has_point(square)) {
         return Err(Problem::invalid(
             "from",
             message!(
@@ -56,7 +63,7 @@ async fn list_legal_moves(
         })
     };
     let moves = if game.state.status() == Status::Playing {
-        game.position().legal_facts(style.notation)
+        game.history().legal_facts(style.notation)
     } else {
         Vec::new()
     };
@@ -82,56 +89,80 @@ impl Branch {
 /// Replay a game
 ///
 /// A frame for the start and for each move.
-#[utoipa::path(tag = "Replay", params(Branch), responses((status = 200, body = Replay)))]
+#[utoipa::path(
+    tag = "Replay",
+    security(("token" = []), ()),
+    params(IdPath, Branch, SpectatorKey, Style),
+    responses((status = 200, body = Replay), ItemErrors)
+)]
 #[get("/v1/games/{id}/replay")]
 async fn replay_game(
-    service: Data<Service>,
+    games: Data<Games>,
+    records: Data<Records>,
     viewer: Viewer,
     id: Id<GameId>,
     style: Style,
     branch: Params<Branch>,
 ) -> Answer {
-    let seated = service.game(&viewer, &id.0).await?;
-    Ok(HttpResponse::Ok().json(Replay::new(
-        branch.0.of(service.annotated(&seated).await?)?,
-        &seated.names,
-        style,
-    )))
+    let seated = games.read(&viewer, &id.0).await?;
+    let names = seated.names.clone();
+    let replay = move |game| branch.0.of(game).map(|game| json(&Replay::new(game, &names, style)));
+    Ok(HttpResponse::Ok()
+        .content_type(ContentType::json())
+        .body(records.with_loaded(viewer.holder(), records.annotated(&seated), replay).await??))
 }
 
 /// Replay a save
 ///
 /// A frame for the start and for each move.
-#[utoipa::path(tag = "Replay", params(Branch), responses((status = 200, body = Replay)))]
+#[utoipa::path(
+    tag = "Replay",
+    security(("token" = []), ()),
+    params(IdPath, Branch, Style),
+    responses((status = 200, body = Replay), ItemErrors)
+)]
 #[get("/v1/saves/{id}/replay")]
 async fn replay_save(
-    service: Data<Service>,
+    records: Data<Records>,
     caller: Caller,
     id: Id<SaveId>,
     style: Style,
     branch: Params<Branch>,
 ) -> Answer {
-    let save = branch.0.of(service.annotated_save(&caller.player, &id.0).await?)?;
-    let names = tags::players(&save.tags, save.snapshot.line.position().variant());
-    Ok(HttpResponse::Ok().json(Replay::new(save, &names, style)))
+    let replay = move |save: Annotated| {
+        let names = tags::players(&save.tags, save.snapshot.line.history().variant());
+        branch.0.of(save).map(|save| json(&Replay::new(save, &names, style)))
+    };
+    let load = records.annotated_save(&caller.player, &id.0);
+    Ok(HttpResponse::Ok()
+        .content_type(ContentType::json())
+        .body(records.with_loaded(caller.player.as_str(), load, replay).await??))
+}
+
+/// Written in the pool, since one with many variations would hold up an HTTP worker.
+fn json(replay: &Replay) -> Vec<u8> {
+    serde_json::to_vec(replay).unwrap_or_default()
 }
 
 /// Read an earlier position
 ///
 /// Only the last one has a result.
-#[utoipa::path(tag = "Replay", responses((status = 200, body = PositionView)))]
+#[utoipa::path(
+    tag = "Replay",
+    security(("token" = []), ()),
+    params(IdPath, PlyPath, SpectatorKey, Style),
+    responses((status = 200, body = PositionView), ItemErrors)
+)]
 #[get("/v1/games/{id}/positions/{ply}")]
 async fn get_position(
     request: HttpRequest,
-    service: Data<Service>,
+    games: Data<Games>,
     viewer: Viewer,
     id: Id<GameId>,
     style: Style,
 ) -> Answer {
-    let game = service.game(&viewer, &id.0).await?.game;
-    let ply = path_ply(&request)
-        .filter(|&ply| ply <= game.line.ply())
-        .ok_or_else(|| Error::no_such_ply(game.line.ply()))?;
-    let Snapshot { line, outcome, .. } = game.snapshot(service.now()).at(Some(ply))?;
-    Ok(position_answer(line.position(), outcome.as_ref(), line.timings(), style))
+    let game = games.read(&viewer, &id.0).await?.game;
+    let ply = named_ply(&game.line, path_ply(&request))?;
+    let Snapshot { line, outcome, .. } = game.snapshot(games.now()).until(ply);
+    Ok(position_answer(line.history(), outcome.as_ref(), line.timings(), style))
 }

@@ -8,12 +8,14 @@ use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::position::PositionRequest;
 use crate::game::SaveId;
-use crate::http::request::fields::{self, LONGEST_NOTE, LONGEST_TITLE, nullable};
-use crate::http::request::{Id, Paging, Params, Sent, Style};
+use crate::http::document::{IdPath, ItemErrors, Lang, NotFound, ReadErrors, Retry, WriteErrors};
+use crate::http::request::fields::{self, nullable};
+use crate::http::request::{Id, Identifier, Paging, Params, PlayerBody, Style};
 use crate::http::views::{List, SaveView, save_answer};
 use crate::http::{Answer, Problem};
 use crate::rules::{Variant, message};
-use crate::service::{Caller, NewSave, Origin, SaveEdit, SaveFilter, Service};
+use crate::service::{Caller, NewSave, Origin, Proven, Records, SaveEdit, SaveFilter};
+use crate::text::Title;
 
 pub fn configure(routes: &mut ServiceConfig) {
     routes.service(create_save).service(list_saves).service(get_save).service(edit_save).service(delete_save);
@@ -43,25 +45,30 @@ fn from_game(game: Option<String>, ply: Option<usize>) -> Result<Option<Origin>,
             message!("`ply` needs a `game`.", "`ply` 须与 `game` 一起使用。"),
         ));
     }
-    Ok(game.map(|id| Origin::Game { id: id.into(), ply }))
+    game.map(|id| Ok(Origin::Game { id: Identifier::read(&id)?, ply })).transpose()
 }
 
 /// Save a game or a position
 ///
 /// A save is a copy: undoing or deleting the game leaves it whole. Open it with `from` in `POST /v1/games`.
-#[utoipa::path(tag = "Saves", request_body = SaveRequest, responses((status = 201, body = SaveView)))]
+#[utoipa::path(
+    tag = "Saves",
+    security(("token" = []), ()),
+    params(Style, Retry),
+    request_body = SaveRequest,
+    responses((status = 201, body = SaveView), WriteErrors, NotFound)
+)]
 #[post("/v1/saves")]
-async fn create_save(service: Data<Service>, style: Style, sent: Sent<SaveRequest>) -> Answer {
+async fn create_save(records: Data<Records>, style: Style, sent: PlayerBody<SaveRequest>) -> Answer {
     let SaveRequest { name, note, game, ply, variant, size, fen, moves } = sent.body;
     let position = PositionRequest { variant, size, fen, moves };
     let origin = match (from_game(game, ply)?, position.given()) {
         (Some(_), Some(field)) => return Err(fields::exclusive("game", field)),
         (origin, _) => origin.unwrap_or_else(|| Origin::Described(position.into())),
     };
-    let name = fields::name("name", Some(name), LONGEST_TITLE)?.unwrap_or_default();
-    let save = service
-        .create_save(&sent.call, NewSave { name, note: fields::text("note", note, LONGEST_NOTE)?, origin })
-        .await?;
+    let name = fields::name("name", Some(name))?.unwrap_or_default();
+    let save =
+        records.create_save(&sent.call, NewSave { name, note: fields::text("note", note)?, origin }).await?;
     let mut response = HttpResponse::Created();
     response.insert_header(("location", format!("/v1/saves/{}", save.id)));
     Ok(save_answer(response, &save, style))
@@ -79,28 +86,38 @@ struct Filter {
 /// List my saves
 ///
 /// Newest first.
-#[utoipa::path(tag = "Saves", params(Filter, Paging), responses((status = 200, body = List<SaveView>)))]
+#[utoipa::path(
+    tag = "Saves",
+    security(("token" = [])),
+    params(Filter, Paging, Style),
+    responses((status = 200, body = List<SaveView>), ReadErrors)
+)]
 #[get("/v1/saves")]
 async fn list_saves(
-    service: Data<Service>,
-    caller: Caller,
+    records: Data<Records>,
+    caller: Proven,
     style: Style,
     filter: Params<Filter>,
     paging: Params<Paging>,
 ) -> Answer {
     let filter =
-        SaveFilter { variant: filter.0.variant, text: fields::text("q", filter.0.q, LONGEST_TITLE)? };
-    let page = service.saves(&caller.player, &filter, &paging.0.request()?).await?;
+        SaveFilter { variant: filter.0.variant, text: fields::text("q", filter.0.q)?.map(Title::into) };
+    let page = records.saves(&caller, &filter, &paging.0.request()?).await?;
     Ok(HttpResponse::Ok().json(List::of(&page, |save| SaveView::new(save, style))))
 }
 
 /// Read a save
 ///
 /// Its position, moves and settings.
-#[utoipa::path(tag = "Saves", responses((status = 200, body = SaveView)))]
+#[utoipa::path(
+    tag = "Saves",
+    security(("token" = []), ()),
+    params(IdPath, Style),
+    responses((status = 200, body = SaveView), ItemErrors)
+)]
 #[get("/v1/saves/{id}")]
-async fn get_save(service: Data<Service>, caller: Caller, id: Id<SaveId>, style: Style) -> Answer {
-    Ok(save_answer(HttpResponse::Ok(), &service.save(&caller.player, &id.0).await?, style))
+async fn get_save(records: Data<Records>, caller: Caller, id: Id<SaveId>, style: Style) -> Answer {
+    Ok(save_answer(HttpResponse::Ok(), &records.save(&caller.player, &id.0).await?, style))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -120,24 +137,40 @@ struct SaveChange {
 /// Change a save
 ///
 /// Renames it, or saves a game over it.
-#[utoipa::path(tag = "Saves", request_body = SaveChange, responses((status = 200, body = SaveView)))]
+#[utoipa::path(
+    tag = "Saves",
+    security(("token" = []), ()),
+    params(IdPath, Style),
+    request_body = SaveChange,
+    responses((status = 200, body = SaveView), WriteErrors, NotFound)
+)]
 #[patch("/v1/saves/{id}")]
-async fn edit_save(service: Data<Service>, id: Id<SaveId>, style: Style, sent: Sent<SaveChange>) -> Answer {
+async fn edit_save(
+    records: Data<Records>,
+    id: Id<SaveId>,
+    style: Style,
+    sent: PlayerBody<SaveChange>,
+) -> Answer {
     let SaveChange { name, note, game, ply } = sent.body;
     let edit = SaveEdit {
-        name: fields::name("name", name, LONGEST_TITLE)?,
-        note: note.map(|note| fields::text("note", note, LONGEST_NOTE)).transpose()?,
+        name: fields::name("name", name)?,
+        note: note.map(|note| fields::text("note", note)).transpose()?,
         origin: from_game(game, ply)?,
     };
-    Ok(save_answer(HttpResponse::Ok(), &service.edit_save(&sent.call.player, &id.0, edit).await?, style))
+    Ok(save_answer(HttpResponse::Ok(), &records.edit_save(&sent.call.caller, &id.0, edit).await?, style))
 }
 
 /// Delete a save
 ///
 /// Games that were opened from it stay.
-#[utoipa::path(tag = "Saves", responses((status = 204, description = "It is gone.")))]
+#[utoipa::path(
+    tag = "Saves",
+    security(("token" = []), ()),
+    params(IdPath, Lang),
+    responses((status = 204, description = "It is gone."), ItemErrors)
+)]
 #[delete("/v1/saves/{id}")]
-async fn delete_save(service: Data<Service>, caller: Caller, id: Id<SaveId>) -> Answer {
-    service.delete_save(&caller.player, &id.0).await?;
+async fn delete_save(records: Data<Records>, caller: Caller, id: Id<SaveId>) -> Answer {
+    records.delete_save(&caller, &id.0).await?;
     Ok(HttpResponse::NoContent().finish())
 }

@@ -9,14 +9,15 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use super::commands::Versioned;
 use super::position::PositionRequest;
 use super::settings::{self, LONGEST_THINK};
-use crate::ai::Limits;
+use crate::ai::SearchLimits;
 use crate::game::{GameId, Millis, Settings};
+use crate::http::document::{CommandErrors, Forbidden, IdPath, ItemErrors, Retry, SpectatorKey, WriteErrors};
 use crate::http::request::fields::within;
-use crate::http::request::{Id, Sent, Style};
+use crate::http::request::{Id, PlayerBody, Style};
 use crate::http::views::{AnalysisView, LineView, ReviewView};
 use crate::http::{Answer, Problem};
 use crate::rules::Variant;
-use crate::service::{Error, Service, Viewer};
+use crate::service::{Error, Study, Viewer};
 
 pub const MOST_ANALYSIS_NODES: u64 = 30_000_000;
 
@@ -45,17 +46,17 @@ struct AnalysisRequest {
 }
 
 impl AnalysisRequest {
-    fn limits(&self) -> Result<Limits, Problem> {
+    fn limits(&self) -> Result<SearchLimits, Problem> {
         let (nodes, depth) = (
             within("nodes", self.nodes, 1..=MOST_ANALYSIS_NODES)?,
-            within("depth", self.depth, 1..=Limits::MAX_DEPTH.into())?,
+            within("depth", self.depth, 1..=SearchLimits::MAX_DEPTH.into())?,
         );
         let default_time = if nodes.or(depth).is_some() { LONGEST_THINK } else { Settings::DEFAULT_THINK };
-        Ok(Limits {
+        Ok(SearchLimits {
             nodes: nodes.unwrap_or(u64::MAX),
-            depth: depth.map_or(Limits::MAX_DEPTH, |depth| depth as u8),
-            lines: within("lines", self.lines, 1..=Limits::MAX_LINES)?.unwrap_or(1),
-            ..Limits::within(settings::think("time_ms", self.time_ms)?.unwrap_or(default_time).into())
+            depth: depth.map_or(SearchLimits::MAX_DEPTH, |depth| depth as u8),
+            lines: within("lines", self.lines, 1..=SearchLimits::MAX_LINES)?.unwrap_or(1),
+            ..SearchLimits::within(settings::think("time_ms", self.time_ms)?.unwrap_or(default_time).into())
         })
     }
 }
@@ -63,13 +64,19 @@ impl AnalysisRequest {
 /// Analyse a position
 ///
 /// The best lines, with scores from the side to move. Hanging up cancels the search.
-#[utoipa::path(tag = "Study", request_body = AnalysisRequest, responses((status = 200, body = AnalysisView)))]
+#[utoipa::path(
+    tag = "Study",
+    security(("token" = []), ()),
+    params(Style),
+    request_body = AnalysisRequest,
+    responses((status = 200, body = AnalysisView), WriteErrors)
+)]
 #[post("/v1/analysis")]
-async fn analyse(service: Data<Service>, style: Style, sent: Sent<AnalysisRequest>) -> Answer {
+async fn analyse(study: Data<Study>, style: Style, sent: PlayerBody<AnalysisRequest>) -> Answer {
     let limits = sent.body.limits()?;
     let AnalysisRequest { variant, size, fen, moves, .. } = sent.body;
-    let (position, analysis) = service
-        .analyse(&sent.call.player, &PositionRequest { variant, size, fen, moves }.into(), limits)
+    let (position, analysis) = study
+        .analyse(&sent.call.caller, &PositionRequest { variant, size, fen, moves }.into(), limits)
         .await?;
     Ok(HttpResponse::Ok().json(AnalysisView::new(&position, &analysis, style)))
 }
@@ -77,13 +84,20 @@ async fn analyse(service: Data<Service>, style: Style, sent: Sent<AnalysisReques
 /// Ask for a hint
 ///
 /// The best line for the side to move, found in the game's `think_ms`. Not in an online game.
-#[utoipa::path(tag = "Study", request_body = Versioned, responses((status = 200, body = LineView)))]
+#[utoipa::path(
+    tag = "Study",
+    security(("token" = []), ()),
+    params(IdPath, Style, Retry),
+    request_body = Versioned,
+    responses((status = 200, body = LineView), CommandErrors)
+)]
 #[post("/v1/games/{id}/hint")]
-async fn hint(service: Data<Service>, id: Id<GameId>, style: Style, sent: Sent<Versioned>) -> Answer {
-    let (position, analysis) = service.hint(&sent.call.player, &id.0, sent.body.version).await?;
+async fn hint(study: Data<Study>, id: Id<GameId>, style: Style, sent: PlayerBody<Versioned>) -> Answer {
+    let (position, analysis) =
+        study.hint(&sent.call.caller, &id.0, sent.call.seen_version(sent.body.version)).await?;
     Ok(HttpResponse::Ok().json(LineView::new(
         &position,
-        analysis.lines.first().ok_or(Error::Internal)?,
+        analysis.lines.first().ok_or_else(|| Error::bug("a hint has no line"))?,
         style,
     )))
 }
@@ -91,23 +105,36 @@ async fn hint(service: Data<Service>, id: Id<GameId>, style: Style, sent: Sent<V
 /// Start a review
 ///
 /// The computer goes through every move in the background. An online game must be over first.
-#[utoipa::path(tag = "Study", request_body = Versioned, responses((status = 202, body = ReviewView)))]
+#[utoipa::path(
+    tag = "Study",
+    security(("token" = []), ()),
+    params(IdPath, Style, Retry),
+    request_body = Versioned,
+    responses((status = 202, body = ReviewView), CommandErrors)
+)]
 #[post("/v1/games/{id}/review")]
 async fn request_review(
-    service: Data<Service>,
+    study: Data<Study>,
     id: Id<GameId>,
     style: Style,
-    sent: Sent<Versioned>,
+    sent: PlayerBody<Versioned>,
 ) -> Answer {
-    Ok(HttpResponse::Accepted()
-        .json(ReviewView::new(&service.request_review(&sent.call, &id.0, sent.body.version).await?, style)))
+    Ok(HttpResponse::Accepted().json(ReviewView::new(
+        &study.request_review(&sent.call, &id.0, sent.call.seen_version(sent.body.version)).await?,
+        style,
+    )))
 }
 
 /// Read the review
 ///
 /// While it runs, it has the moves that are judged so far.
-#[utoipa::path(tag = "Study", responses((status = 200, body = ReviewView)))]
+#[utoipa::path(
+    tag = "Study",
+    security(("token" = []), ()),
+    params(IdPath, SpectatorKey, Style),
+    responses((status = 200, body = ReviewView), ItemErrors, Forbidden)
+)]
 #[get("/v1/games/{id}/review")]
-async fn get_review(service: Data<Service>, viewer: Viewer, id: Id<GameId>, style: Style) -> Answer {
-    Ok(HttpResponse::Ok().json(ReviewView::new(&service.review(&viewer, &id.0).await?, style)))
+async fn get_review(study: Data<Study>, viewer: Viewer, id: Id<GameId>, style: Style) -> Answer {
+    Ok(HttpResponse::Ok().json(ReviewView::new(&study.review(&viewer, &id.0).await?, style)))
 }

@@ -1,16 +1,18 @@
 //! The games on offer, described so that a client can build its new-game screen.
 
+use actix_web::web::Path;
 use actix_web::{HttpResponse, get};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::game::{Settings, UndoPolicy};
-use crate::http::request::{Id, Style};
+use crate::http::document::{IdPath, Lang, NotFound, PublicErrors};
+use crate::http::request::Style;
 use crate::http::views::List;
 use crate::http::{Answer, Code, Problem};
 use crate::library::how_to_play;
-use crate::rules::{Color, Handicap, Position, Setup, Variant, message};
+use crate::rules::{Color, GameHistory, Handicap, Setup, Variant, message};
 
 pub fn configure(routes: &mut ServiceConfig) {
     routes.service(list_variants).service(get_variant);
@@ -47,7 +49,7 @@ struct HandicapInfo {
 
 impl VariantInfo {
     fn new(variant: Variant, style: Style) -> Result<VariantInfo, Problem> {
-        let start = Position::new(Setup { variant, ..Setup::default() })?;
+        let start = GameHistory::new(Setup { variant, ..Setup::default() })?;
         Ok(VariantInfo {
             id: variant,
             name: variant.name().text(style.language).to_owned(),
@@ -74,7 +76,12 @@ impl VariantInfo {
 /// List the variants
 ///
 /// Xiangqi comes first.
-#[utoipa::path(tag = "Referee", security(()), responses((status = 200, body = List<VariantInfo>)))]
+#[utoipa::path(
+    tag = "Referee",
+    security(()),
+    params(Lang),
+    responses((status = 200, body = List<VariantInfo>), PublicErrors)
+)]
 #[get("/v1/variants")]
 async fn list_variants(style: Style) -> Answer {
     let variants: Result<Vec<_>, _> =
@@ -85,13 +92,18 @@ async fn list_variants(style: Style) -> Answer {
 /// Describe a variant
 ///
 /// Its sides, sizes, handicaps and rules.
-#[utoipa::path(tag = "Referee", security(()), responses((status = 200, body = VariantInfo)))]
+#[utoipa::path(
+    tag = "Referee",
+    security(()),
+    params(IdPath, Lang),
+    responses((status = 200, body = VariantInfo), PublicErrors, NotFound)
+)]
 #[get("/v1/variants/{id}")]
-async fn get_variant(id: Id<String>, style: Style) -> Answer {
+async fn get_variant(id: Path<String>, style: Style) -> Answer {
     let unknown = message!(
         "There is no such variant. /v1/variants lists them.",
         "没有这种棋。/v1/variants 列出了全部棋种。"
     );
-    let variant = id.0.parse().map_err(|_| Code::NotFound.because(unknown))?;
+    let variant = id.parse().map_err(|_| Code::NotFound.because(unknown))?;
     Ok(HttpResponse::Ok().json(VariantInfo::new(variant, style)?))
 }

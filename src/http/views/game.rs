@@ -9,12 +9,13 @@ use utoipa::ToSchema;
 use super::position::{OpeningView, PositionHead};
 use super::{Instant, MoveView, PositionView, by_color, negotiate, terminal};
 use crate::game::{
-    Game, GoalKind, Millis, Mode, OfferKind, Progress, Settings, State, Status, Summary, Time, TimeControl,
+    Game, GoalKind, GoalState, Millis, Mode, OfferKind, Progress, Settings, State, Status, Summary, Time,
     UndoPolicy,
 };
 use crate::http::request::Style;
+use crate::library;
 use crate::rules::xiangqi::Opening;
-use crate::rules::{BySide, Color, Handicap, MoveText, Side, Variant};
+use crate::rules::{BySide, Color, Handicap, Message, MoveText, Side, Variant};
 use crate::service::Seated;
 
 #[derive(Serialize, ToSchema)]
@@ -49,28 +50,24 @@ impl Participant {
 }
 
 #[derive(Serialize, ToSchema)]
-struct Offer {
+#[schema(as = Offer)]
+struct OfferView {
     kind: OfferKind,
     by: Color,
 }
 
+/// What a library problem asks of its solver. It is achieved only on the board, against the computer at full strength.
 #[derive(Serialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-enum GoalState {
-    Open,
-    Achieved,
-    Failed,
-}
-
-/// What a library problem asks of its solver.
-#[derive(Serialize, ToSchema)]
-struct Goal {
+#[schema(as = Goal)]
+struct GoalView {
     kind: GoalKind,
+    /// The most moves that the solver may take.
+    mate_in: Option<u8>,
     state: GoalState,
 }
 
 /// A time control.
-#[derive(Clone, Copy, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ClockSettings {
     /// Each side's total (局时).
@@ -80,12 +77,6 @@ pub struct ClockSettings {
     pub increment_ms: Option<Millis>,
     /// A hard cap on each move (步时).
     pub per_move_ms: Option<Millis>,
-}
-
-impl From<TimeControl> for ClockSettings {
-    fn from(TimeControl { initial, increment, per_move }: TimeControl) -> ClockSettings {
-        ClockSettings { initial_ms: initial, increment_ms: Some(increment), per_move_ms: per_move }
-    }
 }
 
 /// A time control, and what the clocks showed at the instant `at`.
@@ -135,12 +126,12 @@ struct GameHead {
     /// The moves that the last undo took back, until the next move.
     #[schema(value_type = Vec<String>)]
     undone: Vec<MoveText>,
-    /// A move withdraws it.
-    offer: Option<Offer>,
+    /// The receiver's move declines it. The asker's move withdraws a request for an undo, but not a draw offer.
+    offer: Option<OfferView>,
     clock: Option<ClockView>,
     /// The id of the handicap that the game starts from.
     handicap: Option<&'static str>,
-    goal: Option<Goal>,
+    goal: Option<GoalView>,
     think_ms: Option<Millis>,
     seed: Option<u64>,
     /// The invitation's code, for the creator of a game that is `waiting`.
@@ -173,14 +164,12 @@ impl GameHead {
             you: Side::BOTH.into_iter().filter(may_move).map(|side| variant.color(side)).collect(),
             undo: state.settings.undo,
             undone: state.undone.clone(),
-            offer: state.offer.map(|offer| Offer { kind: offer.kind, by: variant.color(offer.by) }),
+            offer: state.offer.map(|offer| OfferView { kind: offer.kind, by: variant.color(offer.by) }),
             clock: ClockView::new(variant, state, progress, now),
             handicap: Handicap::of(variant, start_fen).map(|handicap| handicap.id),
-            goal: state.settings.goal.map(|goal| Goal {
-                kind: goal.kind,
-                state: state.outcome().map_or(GoalState::Open, |outcome| {
-                    if goal.is_met_by(outcome) { GoalState::Achieved } else { GoalState::Failed }
-                }),
+            goal: state.settings.goal.map(|goal| {
+                let mate_in = library::mate_in(start_fen);
+                GoalView { kind: goal.kind, mate_in, state: goal.state(state, progress.ply, mate_in) }
             }),
             think_ms: state.settings.think,
             seed: state.settings.seed,
@@ -199,21 +188,18 @@ impl GameHead {
 pub struct GameView {
     #[serde(flatten)]
     head: GameHead,
+    /// In the answer that opens a game `from` another or a save: what it does not take with it, if anything.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    left_out: Vec<String>,
     #[serde(flatten)]
     position: PositionView,
-}
-
-impl AsMut<PositionView> for GameView {
-    fn as_mut(&mut self) -> &mut PositionView {
-        &mut self.position
-    }
 }
 
 impl GameView {
     pub fn new(seated: &Seated<Game>, style: Style, now: Time) -> GameView {
         let game = &seated.game;
         let mut position =
-            PositionView::new(game.position(), game.state.outcome(), game.line.timings(), style);
+            PositionView::new(game.history(), game.state.outcome(), game.line.timings(), style);
         if game.state.status() != Status::Playing {
             position.legal_moves.clear();
         }
@@ -221,10 +207,11 @@ impl GameView {
             head: GameHead::new(
                 seated,
                 &game.state,
-                (game.position().variant(), &position.head.start_fen),
+                (game.history().variant(), &position.head.start_fen),
                 game.progress(),
                 now,
             ),
+            left_out: Vec::new(),
             position,
         }
     }
@@ -243,17 +230,17 @@ pub struct GameSummary {
 impl GameSummary {
     pub fn new(seated: &Seated<Summary>, style: Style, now: Time) -> GameSummary {
         let Summary { state, start_fen, ply, opening, tail } = &seated.game;
-        let mut position = PositionHead::new(tail.position(), state.outcome(), style);
+        let mut position = PositionHead::new(tail.history(), state.outcome(), style);
         let opening = Opening::all().iter().find(|known| Some(known.id) == opening.as_deref());
         position.opening = opening.map(|opening| OpeningView::new(opening, style));
         (position.start_fen, position.ply) = (start_fen.clone(), *ply);
         let last_move = tail
-            .position()
+            .history()
             .moves(style.notation)
             .pop()
             .map(|facts| MoveView::new(facts, tail.timings().last()));
         let head =
-            GameHead::new(seated, state, (tail.position().variant(), start_fen), seated.game.progress(), now);
+            GameHead::new(seated, state, (tail.history().variant(), start_fen), seated.game.progress(), now);
         GameSummary { head, position, last_move }
     }
 }
@@ -264,5 +251,19 @@ pub fn game_answer(
     style: Style,
     now: Time,
 ) -> HttpResponse {
-    negotiate(response, style, || GameView::new(seated, style, now), || terminal::game(seated, style, now))
+    copy_answer(response, seated, &[], style, now)
+}
+
+pub fn copy_answer(
+    response: HttpResponseBuilder,
+    seated: &Seated<Game>,
+    left_out: &[Message],
+    style: Style,
+    now: Time,
+) -> HttpResponse {
+    let remarks = || left_out.iter().map(|remark| remark.text(style.language).to_owned());
+    let view = || GameView { left_out: remarks().collect(), ..GameView::new(seated, style, now) };
+    negotiate(response, style, view, || {
+        remarks().fold(terminal::game(seated, style, now), |text, remark| text + &remark + "\n")
+    })
 }

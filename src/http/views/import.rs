@@ -13,6 +13,8 @@ struct RecordError {
     detail: String,
     /// The ply of the move at fault, from 1.
     ply: Option<usize>,
+    /// The line of a text file on which that move stands, from 1.
+    line: Option<usize>,
     /// That move as the file has it.
     text: Option<String>,
 }
@@ -21,7 +23,7 @@ struct RecordError {
 struct ImportedRecord {
     /// The new game's id. Null after an error, and in a dry run.
     game: Option<String>,
-    /// What was left out or cut.
+    /// What was left out, cut, or kept only as a comment.
     warnings: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
@@ -35,6 +37,8 @@ pub struct ImportView {
     format: &'static str,
     #[schema(examples("gb18030"))]
     encoding: String,
+    /// About the file as a whole, such as that its encoding was guessed.
+    warnings: Vec<String>,
     imported: usize,
     failed: usize,
     /// In the file's order.
@@ -55,6 +59,7 @@ impl ImportView {
                     code: failure.cause,
                     detail: failure.message.text(language).to_owned(),
                     ply,
+                    line: failure.line,
                     text,
                 };
                 ImportedRecord { game: None, warnings: Vec::new(), error: Some(error) }
@@ -65,9 +70,48 @@ impl ImportView {
         ImportView {
             format,
             encoding,
+            warnings: report.warnings.iter().map(|warning| warning.text(language).to_owned()).collect(),
             imported,
             failed: report.records.len() - imported,
             records: records.collect(),
+        }
+    }
+}
+
+/// With `unreadable_record`, and when an import was cut short: the members of its report.
+#[derive(Default, Serialize, ToSchema)]
+pub(super) struct ReportMembers {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    format: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    encoding: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    warnings: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    imported: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    failed: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    records: Option<Vec<ImportedRecord>>,
+}
+
+impl From<ImportView> for ReportMembers {
+    fn from(
+        ImportView { format, encoding, warnings, imported, failed, records }: ImportView,
+    ) -> ReportMembers {
+        ReportMembers {
+            format: Some(format),
+            encoding: Some(encoding),
+            warnings: Some(warnings),
+            imported: Some(imported),
+            failed: Some(failed),
+            records: Some(records),
         }
     }
 }

@@ -14,15 +14,14 @@ mod terminal;
 
 use std::collections::BTreeMap;
 
-use actix_web::http::header::ContentType;
 use actix_web::{HttpResponse, HttpResponseBuilder};
-pub use game::{ClockSettings, GameSummary, GameView, game_answer};
+pub use game::{ClockSettings, GameSummary, GameView, copy_answer, game_answer};
 pub use import::ImportView;
 pub use moves::MoveView;
 pub use position::{PositionView, position_answer};
 pub use problem::ProblemView;
 pub use replay::Replay;
-pub use save::{SaveView, save_answer};
+pub use save::{SaveView, StoppedClock, save_answer};
 use serde::Serialize;
 pub use study::{AnalysisView, LineView, ReviewView};
 use utoipa::ToSchema;
@@ -38,11 +37,14 @@ pub struct List<T> {
     items: Vec<T>,
     /// The `cursor` of the following page, if there is one.
     next: Option<String>,
+    /// The ids of items that belong on this page and cannot be read, if there are any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    damaged: Vec<String>,
 }
 
 impl<T> List<T> {
     pub fn new(items: impl IntoIterator<Item = T>, next: Option<String>) -> List<T> {
-        List { items: items.into_iter().collect(), next }
+        List { items: items.into_iter().collect(), next, damaged: Vec::new() }
     }
 
     pub fn whole(items: impl IntoIterator<Item = T>) -> List<T> {
@@ -53,6 +55,7 @@ impl<T> List<T> {
         List {
             items: page.items.iter().map(view).collect(),
             next: page.next.as_ref().map(ToString::to_string),
+            damaged: page.damaged.clone(),
         }
     }
 }
@@ -73,7 +76,7 @@ fn by_color<T>(variant: Variant, value: impl Fn(Side) -> T) -> BTreeMap<Color, T
 }
 
 /// JSON, or the text for a terminal if the caller asked for that.
-fn negotiate<V: Serialize + AsMut<PositionView>>(
+fn negotiate<V: Serialize>(
     mut response: HttpResponseBuilder,
     style: Style,
     view: impl FnOnce() -> V,
@@ -82,9 +85,6 @@ fn negotiate<V: Serialize + AsMut<PositionView>>(
     if style.is_plain {
         response.content_type("text/plain; charset=utf-8").body(text())
     } else {
-        match moves::to_json(view()) {
-            Ok(body) => response.content_type(ContentType::json()).body(body),
-            Err(_) => HttpResponse::InternalServerError().finish(),
-        }
+        response.json(view())
     }
 }

@@ -8,7 +8,7 @@ use super::{MoveView, negotiate, terminal};
 use crate::game::Timing;
 use crate::http::request::Style;
 use crate::rules::xiangqi::Opening;
-use crate::rules::{Color, Ending, Fault, MoveText, Outcome, Position, Variant};
+use crate::rules::{Color, Ending, Fault, GameHistory, MoveText, Outcome, Variant};
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = GameResult)]
@@ -64,7 +64,7 @@ impl OpeningView {
 }
 
 impl PositionHead {
-    pub fn new(position: &Position, outcome: Option<&Outcome>, style: Style) -> PositionHead {
+    pub fn new(position: &GameHistory, outcome: Option<&Outcome>, style: Style) -> PositionHead {
         let variant = position.variant();
         PositionHead {
             variant,
@@ -110,19 +110,12 @@ pub struct PositionView {
     /// Renju's banned points.
     forbidden: Vec<Forbidden>,
     repetition: Option<Repetition>,
-    // It comes last for `moves::to_json`.
-    pub(super) moves: Vec<MoveView>,
-}
-
-impl AsMut<PositionView> for PositionView {
-    fn as_mut(&mut self) -> &mut PositionView {
-        self
-    }
+    moves: Vec<MoveView>,
 }
 
 impl PositionView {
     pub fn new(
-        position: &Position,
+        position: &GameHistory,
         outcome: Option<&Outcome>,
         timings: &[Timing],
         style: Style,
@@ -148,7 +141,7 @@ impl PositionView {
 }
 
 pub fn position_answer(
-    position: &Position,
+    position: &GameHistory,
     outcome: Option<&Outcome>,
     timings: &[Timing],
     style: Style,

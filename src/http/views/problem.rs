@@ -3,6 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::import::ReportMembers;
 use super::{GameView, ImportView};
 use crate::game::Time;
 use crate::http::problem::Reason;
@@ -59,15 +60,18 @@ pub struct ProblemView {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     game: Option<GameView>,
-    /// With `unreadable_record`: the members of the import's report.
     #[serde(flatten)]
-    #[schema(ignore = true)]
-    report: Option<ImportView>,
+    report: ReportMembers,
 }
 
 impl ProblemView {
-    pub fn new(Problem { code, detail, particulars }: &Problem, style: Style, now: Time) -> ProblemView {
-        let candidates = particulars.candidates.as_ref().map(|candidates| {
+    pub fn new(
+        code: Code,
+        Problem { detail, members, .. }: &Problem,
+        style: Style,
+        now: Time,
+    ) -> ProblemView {
+        let candidates = members.candidates.as_ref().map(|candidates| {
             candidates
                 .iter()
                 .map(|one| Candidate { text: one.text, notation: one.notation(style.notation) })
@@ -77,16 +81,20 @@ impl ProblemView {
             kind: "about:blank",
             title: code.status().canonical_reason().unwrap_or_default(),
             status: code.status().as_u16(),
-            code: *code,
+            code,
             detail: detail.text(style.language).to_owned(),
-            field: particulars.field.clone(),
-            reason: particulars.reason,
-            squares: particulars.squares.clone(),
+            field: members.field.clone(),
+            reason: members.reason,
+            squares: members.squares.clone(),
             candidates,
-            ply: particulars.ply,
-            limit: particulars.limit,
-            report: particulars.report.as_ref().map(|report| ImportView::new(report, style.language)),
-            game: particulars.game.as_ref().map(|game| GameView::new(game, style, now)),
+            ply: members.ply,
+            limit: members.limit,
+            report: members
+                .report
+                .as_ref()
+                .map(|report| ImportView::new(report, style.language).into())
+                .unwrap_or_default(),
+            game: members.game.as_ref().map(|game| GameView::new(game, style, now)),
         }
     }
 }

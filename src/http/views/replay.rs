@@ -28,11 +28,15 @@ struct Frame {
     clock_ms: Option<Millis>,
     fen: String,
     comment: Option<String>,
+    /// PGN's numeric annotation glyphs: 1 is `!`, 2 `?`, 3 `!!`, 4 `??`, 5 `!?` and 6 `?!`.
+    #[schema(value_type = Vec<u32>)]
+    glyphs: Vec<u8>,
 }
 
 /// Moves that could have been played instead.
 #[derive(Serialize, ToSchema)]
-struct Variation {
+#[schema(as = Variation)]
+struct VariationView {
     id: usize,
     /// The variation that it leaves, or null for the main line.
     parent: Option<usize>,
@@ -40,8 +44,13 @@ struct Variation {
     ply: usize,
     #[schema(value_type = Vec<String>)]
     moves: Vec<MoveText>,
+    /// The comment before its first move.
+    introduction: Option<String>,
     /// By ply.
     comments: BTreeMap<usize, String>,
+    /// By ply.
+    #[schema(value_type = BTreeMap<usize, Vec<u32>>)]
+    glyphs: BTreeMap<usize, Vec<u8>>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -51,7 +60,7 @@ pub struct Replay {
     result: Option<ResultView>,
     tags: Tags,
     frames: Vec<Frame>,
-    variations: Vec<Variation>,
+    variations: Vec<VariationView>,
 }
 
 impl Replay {
@@ -60,7 +69,7 @@ impl Replay {
         names: &BySide<Option<String>>,
         style: Style,
     ) -> Replay {
-        let (position, timings) = (snapshot.line.position(), snapshot.line.timings());
+        let (position, timings) = (snapshot.line.history(), snapshot.line.timings());
         let start = Frame {
             fen: position.start_fen(),
             check: position.until(0).in_check(),
@@ -78,6 +87,7 @@ impl Replay {
             clock_ms: timing.left,
             fen,
             comment: notes.comments.remove(&ply),
+            glyphs: notes.glyphs.remove(&ply).unwrap_or_default(),
         });
         let variant = position.variant();
         Replay {
@@ -91,12 +101,14 @@ impl Replay {
                 .variations
                 .into_iter()
                 .zip(1..)
-                .map(|(line, id)| Variation {
+                .map(|(line, id)| VariationView {
                     id,
                     parent: line.parent.map(|index| index + 1),
                     ply: line.ply,
                     moves: line.moves,
+                    introduction: line.introduction,
                     comments: line.comments,
+                    glyphs: line.glyphs,
                 })
                 .collect(),
         }

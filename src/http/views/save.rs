@@ -11,12 +11,27 @@ use crate::game::{Millis, Mode, Save, Snapshot, UndoPolicy};
 use crate::http::request::Style;
 use crate::rules::Color;
 
+/// A time control, and the time with which each side plays on.
 #[derive(Serialize, ToSchema)]
-struct SavedClock {
+#[schema(as = SavedClock)]
+pub struct StoppedClock {
     initial_ms: Millis,
     increment_ms: Millis,
     per_move_ms: Option<Millis>,
     remaining_ms: BTreeMap<Color, Millis>,
+}
+
+impl StoppedClock {
+    pub fn of(Snapshot { line, settings, time_left, .. }: &Snapshot) -> Option<StoppedClock> {
+        let control = settings.control?;
+        let left = |side| time_left.map_or(control.initial, |left| left[side]);
+        Some(StoppedClock {
+            initial_ms: control.initial,
+            increment_ms: control.increment,
+            per_move_ms: control.per_move,
+            remaining_ms: by_color(line.history().variant(), left),
+        })
+    }
 }
 
 /// What a game opened from the save takes, unless it names its own.
@@ -29,7 +44,7 @@ struct SavedSettings {
     think_ms: Option<Millis>,
     seed: Option<u64>,
     undo: UndoPolicy,
-    clock: Option<SavedClock>,
+    clock: Option<StoppedClock>,
 }
 
 /// A named copy of a game at one ply.
@@ -48,22 +63,10 @@ pub struct SaveView {
     position: PositionView,
 }
 
-impl AsMut<PositionView> for SaveView {
-    fn as_mut(&mut self) -> &mut PositionView {
-        &mut self.position
-    }
-}
-
 impl SaveView {
     pub fn new(save: &Save, style: Style) -> SaveView {
-        let Snapshot { line, settings, time_left, outcome } = &save.snapshot;
-        let variant = line.position().variant();
-        let clock = settings.control.map(|control| SavedClock {
-            initial_ms: control.initial,
-            increment_ms: control.increment,
-            per_move_ms: control.per_move,
-            remaining_ms: by_color(variant, |side| time_left.map_or(control.initial, |left| left[side])),
-        });
+        let Snapshot { line, settings, outcome, .. } = &save.snapshot;
+        let variant = line.history().variant();
         SaveView {
             id: save.id.to_string(),
             name: save.name.clone(),
@@ -77,9 +80,9 @@ impl SaveView {
                 think_ms: settings.think,
                 seed: settings.seed,
                 undo: settings.undo,
-                clock,
+                clock: StoppedClock::of(&save.snapshot),
             },
-            position: PositionView::new(line.position(), outcome.as_ref(), line.timings(), style),
+            position: PositionView::new(line.history(), outcome.as_ref(), line.timings(), style),
         }
     }
 }

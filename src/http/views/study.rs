@@ -4,10 +4,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::ai::review::{self, Grade};
-use crate::ai::{Analysis, Assessment, Variation};
+use crate::ai::{Analysis, Assessment, PrincipalVariation};
 use crate::game::Millis;
 use crate::http::request::Style;
-use crate::rules::{Color, MoveText, NotationText, Position};
+use crate::rules::{Color, GameHistory, MoveText, NotationText};
 use crate::service::Review;
 
 #[derive(Serialize, ToSchema)]
@@ -28,7 +28,7 @@ pub struct LineView {
 }
 
 impl LineView {
-    pub fn new(position: &Position, line: &Variation, style: Style) -> LineView {
+    pub fn new(position: &GameHistory, line: &PrincipalVariation, style: Style) -> LineView {
         let pv_notation = position.notate(&line.moves, style.notation);
         let notation = pv_notation.first().copied().unwrap_or_default();
         LineView { text: line.moves[0], notation, score: line.score, pv: line.moves.clone(), pv_notation }
@@ -47,7 +47,7 @@ pub struct AnalysisView {
 
 impl AnalysisView {
     pub fn new(
-        position: &Position,
+        position: &GameHistory,
         Analysis { lines, depth, nodes, time }: &Analysis,
         style: Style,
     ) -> AnalysisView {
@@ -100,29 +100,29 @@ pub struct ReviewView {
 
 impl ReviewView {
     pub fn new(review: &Review, style: Style) -> ReviewView {
-        let game = &review.position;
-        let judgements = review::judge(game.texts(), &review.findings);
+        let game = &review.history;
+        let graded_moves = review::grade_moves(game, &review.findings);
         let best_notations =
-            game.notate_instead(judgements.iter().map(|judgement| judgement.best.best), style.notation);
+            game.notate_instead(graded_moves.iter().map(|graded| graded.best.best), style.notation);
         let moves =
-            judgements.iter().zip(best_notations).enumerate().map(|(index, (judgement, best_notation))| {
+            graded_moves.iter().zip(best_notations).enumerate().map(|(index, (graded, best_notation))| {
                 ReviewedMove {
                     ply: index + 1,
                     side: game.variant().color(game.turn_at(index)),
                     text: game.texts()[index],
-                    score: judgement.score,
-                    best: judgement.best.best,
+                    score: graded.score,
+                    best: graded.best.best,
                     best_notation,
-                    best_score: judgement.best.score,
-                    grade: judgement.grade,
-                    label: judgement.grade.label().text(style.language).to_owned(),
+                    best_score: graded.best.score,
+                    grade: graded.grade,
+                    label: graded.grade.label().text(style.language).to_owned(),
                 }
             });
         ReviewView {
             state: if review.is_done() { ReviewState::Done } else { ReviewState::Running },
             progress: review.findings.len() as f32 / (game.ply() + 1) as f32,
             version: review.version,
-            turning_point: review::turning_point(&judgements).filter(|_| review.is_done()),
+            turning_point: review::turning_point(&graded_moves).filter(|_| review.is_done()),
             moves: moves.collect(),
         }
     }

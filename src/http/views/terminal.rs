@@ -3,18 +3,18 @@
 use crate::game::{Game, Millis, OfferKind, Save, Status, Time};
 use crate::http::request::Style;
 use crate::picture::{self, Scene};
-use crate::rules::{Message, Outcome, Position, Side, message};
+use crate::rules::{GameHistory, Message, Outcome, Side, message};
 use crate::service::Seated;
 
 /// How many of the last moves are listed under the board.
 const RECENT_MOVES: usize = 2;
 
-pub fn position(position: &Position, outcome: Option<&Outcome>, style: Style) -> String {
+pub fn position(position: &GameHistory, outcome: Option<&Outcome>, style: Style) -> String {
     page(None, position, standing(position, outcome), style)
 }
 
 pub fn game(seated: &Seated<Game>, style: Style, now: Time) -> String {
-    let (state, position) = (&seated.game.state, seated.game.position());
+    let (state, position) = (&seated.game.state, seated.game.history());
     let name = |side| position.variant().color(side).name();
     let mut notes = standing(position, state.outcome());
     match (state.status(), state.invite.as_ref().filter(|_| seated.seat.is_some())) {
@@ -49,12 +49,12 @@ pub fn game(seated: &Seated<Game>, style: Style, now: Time) -> String {
 }
 
 pub fn save(save: &Save, style: Style) -> String {
-    let (id, name, position) = (&save.id, printable(&save.name), save.snapshot.line.position());
+    let (id, name, position) = (&save.id, printable(&save.name), save.snapshot.line.history());
     let notes = standing(position, save.snapshot.outcome.as_ref());
     page(Some(message!("Save {id}  {name}", "存档 {id}  {name}")), position, notes, style)
 }
 
-fn page(heading: Option<Message>, position: &Position, notes: Vec<Message>, style: Style) -> String {
+fn page(heading: Option<Message>, position: &GameHistory, notes: Vec<Message>, style: Style) -> String {
     let heading =
         heading.map(|heading| format!("{}\n\n", heading.text(style.language).trim_end())).unwrap_or_default();
     let moves =
@@ -69,7 +69,7 @@ fn page(heading: Option<Message>, position: &Position, notes: Vec<Message>, styl
 }
 
 /// Whose turn it is, or how the game ended.
-fn standing(position: &Position, outcome: Option<&Outcome>) -> Vec<Message> {
+fn standing(position: &GameHistory, outcome: Option<&Outcome>) -> Vec<Message> {
     let name = |side| position.variant().color(side).name();
     if let Some(outcome) = outcome {
         let Message { en: reason_en, zh: reason_zh } = outcome.reason.name();

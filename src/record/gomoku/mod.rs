@@ -1,5 +1,6 @@
 //! Gomoku's formats.
 
+pub mod contest;
 pub mod move_strings;
 pub mod psq;
 pub mod sgf;

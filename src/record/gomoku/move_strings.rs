@@ -1,17 +1,26 @@
 //! Bare points, such as `h8i9j10`, with one game on each line.
 
 use crate::record::draft::{Draft, ROOT};
-use crate::record::file::{Parts, lines, parts_from};
-use crate::record::{Failure, Hints, judge, text};
-use crate::rules::Variant;
+use crate::record::parts::{Part, Parts, lines, parts_from};
+use crate::record::resolve::{Hints, resolve};
+use crate::record::{Failure, text};
+use crate::rules::{Variant, is_invisible};
 
-/// Two points of another game's move can be a legal pair of stones by chance. This many such moves are no chance.
-const CONVINCING_PLIES: usize = 4;
+/// How many legal moves of another game are no chance, by how the first word groups its points. Only stones are run
+/// together, and a square or a pair of them with blanks around it is how the other games write a move.
+fn convincing_plies(content: &str) -> usize {
+    match content.split_whitespace().next().map_or(0, |word| points(word).take(3).count()) {
+        1 => 2,
+        2 => 1,
+        _ => 4,
+    }
+}
 
 fn points(line: &str) -> impl Iterator<Item = &str> {
     let mut rest = line;
     std::iter::from_fn(move || {
-        rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == ',');
+        rest =
+            rest.trim_start_matches(|c: char| c.is_whitespace() || is_invisible(c) || ",，、;；".contains(c));
         let first = rest.chars().next()?.len_utf8();
         let (point, after) =
             rest.split_at(rest.len() - rest[first..].trim_start_matches(|c: char| c.is_ascii_digit()).len());
@@ -29,9 +38,11 @@ pub fn recognises(content: &str, named: Option<Variant>) -> bool {
     }
     let reads_as = |variant| {
         let hints = Hints { variant: Some(variant), partial: true, ..Hints::default() };
-        let reading = text::read(content).and_then(|draft| judge::judge(draft, hints));
+        let reading =
+            text::read(Part { text: content, first_line: 1 }).and_then(|draft| resolve(draft, hints));
         reading.is_ok_and(|reading| {
-            reading.record.position.ply() >= if reading.warnings.is_empty() { 1 } else { CONVINCING_PLIES }
+            reading.record.history.ply()
+                >= if reading.warnings.is_empty() { 1 } else { convincing_plies(content) }
         })
     };
     named.map_or_else(
@@ -47,8 +58,12 @@ pub fn split(text: &str) -> Parts {
     parts_from(text, filled().map(|(offset, _)| offset).take(if is_one_game { 1 } else { usize::MAX }))
 }
 
-pub fn read(text: &str) -> Result<Draft, Failure> {
+pub fn read(Part { text, first_line }: Part) -> Result<Draft, Failure> {
     let mut draft = Draft { variant: Some(Variant::Gomoku), result_is_on_board: true, ..Draft::new() };
-    points(text).try_fold(ROOT, |node, point| draft.add(node, point))?;
+    let mut node = ROOT;
+    for (line, number) in text.lines().zip(first_line..) {
+        draft.source_line = Some(number);
+        node = points(line).try_fold(node, |node, point| draft.add(node, point))?;
+    }
     Ok(draft)
 }

@@ -4,11 +4,13 @@ use std::fmt::Write;
 
 use super::{checked_size, coordinates, point_name};
 use crate::record::draft::{Draft, ROOT};
-use crate::record::file::{Parts, parts_from};
-use crate::record::{Failure, Record, tags};
+use crate::record::fit::Capacity;
+use crate::record::parts::{Part, Parts, lines, parts_from};
+use crate::record::{Failure, GameResult, Record, tags};
 use crate::rules::{Message, Side, Variant, message};
 
 const MARK: &str = "Piskvorky";
+const UNKNOWN_NAME: &str = "?";
 const REC_SIZE: usize = 20;
 
 fn stone(line: &str) -> Option<(usize, usize)> {
@@ -33,11 +35,12 @@ pub fn recognises(text: &str) -> bool {
 }
 
 pub fn split(text: &str) -> Parts {
-    parts_from(text, [0].into_iter().chain(text.match_indices(MARK).skip(1).map(|(offset, _)| offset)))
+    let headers = lines(text).filter(|(_, line)| has_header(line)).map(|(offset, _)| offset);
+    parts_from(text, [0].into_iter().chain(headers.skip(1)))
 }
 
 /// The winner that some files give is a player and not a colour, so the result comes from the board.
-pub fn read(text: &str) -> Result<Draft, Failure> {
+pub fn read(Part { text, .. }: Part) -> Result<Draft, Failure> {
     let mut draft = Draft { variant: Some(Variant::Gomoku), result_is_on_board: true, ..Draft::new() };
     let mut lines = filled_lines(text);
     let first_line = lines.next().unwrap_or_default();
@@ -55,8 +58,9 @@ pub fn read(text: &str) -> Result<Draft, Failure> {
     draft.size = Some(size);
     let mut node = ROOT;
     // Up to the last stone every line is one, so a damaged line is reported and does not end the game.
+    let is_numbers = |line: &str| line.contains(',') && !line.contains(char::is_alphabetic);
     let stones =
-        lines.clone().zip(1..).filter(|(line, _)| stone(line).is_some()).last().map_or(0, |(_, count)| count);
+        lines.clone().zip(1..).filter(|(line, _)| is_numbers(line)).last().map_or(0, |(_, count)| count);
     for line in lines.by_ref().take(stones) {
         let name = |(column, row): (usize, usize)| {
             point_name(column.wrapping_sub(origin), row.wrapping_sub(origin), size)
@@ -71,7 +75,8 @@ pub fn read(text: &str) -> Result<Draft, Failure> {
             .map(|(_, league)| league)
         {
             Some(league) => {
-                draft.tag("Event", league);
+                // We write a league only to name the rules.
+                draft.tag("Event", if matches!(league, "Standard" | "Renju") { "" } else { league });
                 let rules = [("standard", Variant::GomokuExact), ("renju", Variant::Renju)];
                 draft.variant = rules
                     .into_iter()
@@ -87,35 +92,40 @@ pub fn read(text: &str) -> Result<Draft, Failure> {
     for (name, tag) in
         names.into_iter().zip(if second_starts { ["White", "Black"] } else { ["Black", "White"] })
     {
-        draft.tag(tag, name);
+        draft.tag(tag, if name == UNKNOWN_NAME { "" } else { name });
     }
     Ok(draft)
 }
 
+pub const CAPACITY: Capacity = Capacity {
+    // A name must not pass for a stone, a status or a header.
+    tag: |tag, name| {
+        let name = name.replace(',', "，").replace(MARK, "piskvorky");
+        let name = if name.parse::<i64>().is_ok() { name + "." } else { name };
+        matches!(tag, "Black" | "White").then_some(name)
+    },
+    has_result: false,
+    ..Capacity::BARE
+};
+
 pub fn write(record: &Record) -> Result<String, Message> {
-    let (position, size) = (&record.position, record.position.size().unwrap_or_default());
-    if position.until(0).rows().concat().contains(['b', 'w']) || position.turn_at(0) == Side::Second {
+    let (history, size) = (&record.history, record.history.size().unwrap_or_default());
+    if history.until(0).rows().concat().contains(['b', 'w']) || history.turn_at(0) == Side::Second {
         return Err(message!(
             "PSQ holds only games from the empty board. Use `sgf`.",
             "PSQ 只能保存从空棋盘开始的对局，请改用 `sgf`。"
         ));
     }
     let mut text = format!("{MARK} {size}x{size}, 11:11, 0\n");
-    for (column, row) in position.texts().iter().map(|mv| coordinates(mv, size)) {
+    for (column, row) in history.texts().iter().map(|mv| coordinates(mv, size)) {
         _ = writeln!(text, "{},{},0", column + 1, row + 1);
     }
     for side in Side::BOTH {
-        // A name must not pass for a stone, a status or a header.
-        let name = tags::player(&record.tags, position.variant(), side)
-            .unwrap_or("?")
-            .replace(char::is_control, " ")
-            .replace(',', "，")
-            .replace(MARK, "piskvorky");
-        _ = writeln!(text, "{name}{}", if name.trim().parse::<i64>().is_ok() { "." } else { "" });
+        _ = writeln!(text, "{}", tags::player(&record.tags, history.variant(), side).unwrap_or(UNKNOWN_NAME));
     }
-    let winner = record.result.flatten().map_or(0, |side| side as usize + 1);
+    let winner = record.result.and_then(GameResult::winner).map_or(0, |side| side as usize + 1);
     Ok(text
-        + &match position.variant() {
+        + &match history.variant() {
             Variant::GomokuExact => format!("-1\n{winner},Standard\n"),
             Variant::Renju => format!("-1\n{winner},Renju\n"),
             _ => "-1\n".to_owned(),

@@ -1,107 +1,76 @@
-//! The words of a list of moves.
+//! The tokens of a list of moves.
 
-use crate::record::tags::read_result;
-use crate::rules::{Side, half_width};
+use super::furniture::{after_markup, after_round_label, after_side_label, is_idle_word, is_separator};
+use super::shapes;
+use super::word::{Word, ends_word};
+use crate::record::glyphs;
+use crate::record::result::StatedResult;
+use crate::rules::{NotationText, plain};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'a> {
+    /// With its dot or bracket.
     Number(usize),
+    /// It may count the moves, or be anything else.
+    BareNumber(usize),
     /// Dots that stand for the first side's move.
     Ellipsis,
-    /// Something with the shape of a move.
-    Move(&'a str),
+    /// Something with the shape of a move, in plain characters.
+    Move(NotationText),
     /// Any other word.
     Word(&'a str),
     Comment(&'a str),
+    /// What stands in brackets and is no variation.
+    Remark(&'a str),
+    Glyph(u8),
     Open,
     Close,
+    /// PGN's comment to the end of the line, or what many lists have between their moves.
+    Semicolon,
     /// `None` is `*`.
-    Result(Option<Option<Side>>),
+    Result(Option<StatedResult>),
     LineEnd,
 }
 
-/// Marks of judgement and other things that may stand between moves and mean nothing to the rules.
-const FILLERS: [&str; 14] =
-    ["+-", "-+", "+/-", "-/+", "+=", "=+", "+/=", "=/+", "=", "±", "∞", "N", "e.p.", "ep"];
-
-const PIECES_AND_PLACES: &str = "车車俥马馬傌炮砲包相象仕士帅帥将將兵卒前中后後";
-const ACTIONS: &str = "进進退平";
+/// How many tokens are looked at to tell what a bracket or a line holds.
+pub const LOOKAHEAD: usize = 24;
 
 #[derive(Clone)]
 pub struct Tokens<'a> {
     pub rest: &'a str,
+    /// The text from the start of the latest token.
+    pub from_latest: &'a str,
+    brackets: Brackets,
 }
 
-fn ends_word(c: char) -> bool {
-    c.is_whitespace()
-        || matches!(half_width(c), '{' | '}' | '(' | ')' | ';' | ',' | '!' | '?' | '$' | '、' | '。' | '…')
-}
-
-/// The length in bytes of the Chinese move that `text` starts with, which needs no space after it.
-fn chinese_move(text: &str) -> Option<usize> {
-    let mut chars = text.char_indices();
-    let first = chars.next()?.1;
-    if !PIECES_AND_PLACES.contains(first) && !"一二三四五".contains(first) {
-        return None;
-    }
-    chars.by_ref().take(3).skip(1).find(|&(_, c)| ACTIONS.contains(c))?;
-    let end = chars.next().filter(|&(_, c)| !ends_word(c)).map(|(index, c)| index + c.len_utf8())?;
-    Some(end + turned_up(&text[end..]))
-}
-
-/// A Chinese move with one character wrong or missing. It must be refused as a move, not kept as prose.
-fn is_mistyped_move(word: &str) -> bool {
-    let is_numeral = |c: char| half_width(c).is_ascii_digit() || "一二三四五六七八九".contains(c);
-    let (is_piece, is_action) = (|c| PIECES_AND_PLACES.contains(c), |c| ACTIONS.contains(c));
-    match word.chars().take(5).collect::<Vec<_>>()[..] {
-        [first, second, last] => {
-            is_piece(first)
-                && (is_numeral(second) || is_action(second))
-                && (is_numeral(last) || is_action(last))
-        }
-        [first, second, third, last] => {
-            let names_piece =
-                is_piece(first) && (is_numeral(second) || "前中后後".contains(first) && is_piece(second));
-            is_numeral(last) && (names_piece || is_action(third) && (is_numeral(second) || is_piece(second)))
-        }
-        _ => false,
-    }
-}
-
-/// The length in bytes of the piece in brackets that a move of jieqi ends with.
-fn turned_up(text: &str) -> usize {
-    match text.chars().take(3).map(half_width).collect::<Vec<_>>()[..] {
-        ['(', piece, ')'] if piece.is_alphabetic() => text.chars().take(3).map(char::len_utf8).sum(),
-        _ => 0,
-    }
-}
-
-fn has_move_shape(word: &str) -> bool {
-    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "+-=./#×".contains(c) || ('♔'..='♟').contains(&c);
-    let chars = || word.chars().map(half_width);
-    let is_castling =
-        matches!(word.trim_end_matches(['+', '#']), "O-O" | "O-O-O" | "0-0" | "0-0-0" | "o-o" | "o-o-o");
-    is_castling
-        || is_mistyped_move(word)
-        || word == "--"
-        || chars().count() <= 8
-            && chars().all(is_allowed)
-            && chars().any(|c| c.is_ascii_digit())
-            && !chars().all(|c| c.is_ascii_digit() || c.is_ascii_punctuation() && c != '+')
-}
-
-/// Coordinates with nothing between the moves, such as `h2e2h9g7`.
-fn is_glued_coordinates(word: &str) -> bool {
-    word.len() >= 8
-        && word.len().is_multiple_of(4)
-        && word.as_bytes().chunks(2).all(|point| point[0].is_ascii_alphabetic() && point[1].is_ascii_digit())
+/// How far a bracket is followed. Each step down keeps a hostile text from being scanned again and again.
+#[derive(Clone, Copy, PartialEq)]
+enum Brackets {
+    ToEndOfParagraph,
+    /// One has been left open.
+    ToEndOfLine,
+    /// This is a look into another bracket.
+    NotAtAll,
 }
 
 impl<'a> Tokens<'a> {
-    fn take(&mut self, length: usize) -> &'a str {
+    pub fn new(text: &'a str) -> Tokens<'a> {
+        Tokens { rest: text, from_latest: text, brackets: Brackets::ToEndOfParagraph }
+    }
+
+    /// The text from `start`, an earlier value of `from_latest`, to here.
+    pub fn since(&self, start: &'a str) -> &'a str {
+        &start[..start.len() - self.rest.len()]
+    }
+
+    pub fn advance(&mut self, length: usize) -> &'a str {
         let (taken, rest) = self.rest.split_at(length);
         self.rest = rest;
         taken
+    }
+
+    pub fn take_line(&mut self) -> &'a str {
+        self.advance(self.rest.find('\n').unwrap_or(self.rest.len()))
     }
 
     /// Takes up to `end`, and `end` too. Without one, it takes everything.
@@ -111,49 +80,91 @@ impl<'a> Tokens<'a> {
         taken
     }
 
-    pub fn take_line(&mut self) -> &'a str {
-        self.take(self.rest.find('\n').unwrap_or(self.rest.len()))
+    /// Whether the bracket that has just opened has a move before any word.
+    fn is_variation(&self) -> bool {
+        let inside = Tokens { brackets: Brackets::NotAtAll, ..*self }.take(LOOKAHEAD);
+        let mut is_empty = true;
+        for token in inside {
+            match token {
+                Token::Move(_) => return true,
+                Token::Word(_) | Token::Result(_) => return false,
+                Token::Close => return is_empty,
+                Token::BareNumber(_) | Token::Glyph(_) => is_empty = false,
+                _ => {}
+            }
+        }
+        true
     }
 
-    fn skip_over(&mut self, holds: impl Fn(char) -> bool) -> &'a str {
-        self.take(self.rest.find(|c| !holds(half_width(c))).unwrap_or(self.rest.len()))
+    /// What stands up to the bracket that closes `open`, or else the rest of the line.
+    fn remark(&mut self, open: char, close: char) -> Token<'a> {
+        if self.brackets == Brackets::NotAtAll {
+            return Token::Word("");
+        }
+        let (mut depth, mut previous) = (1, ' ');
+        let end = self.rest.char_indices().find(|&(_, c)| {
+            depth += i32::from(plain(c) == open) - i32::from(plain(c) == close);
+            let stops = c == '\n' && (previous == '\n' || self.brackets == Brackets::ToEndOfLine);
+            previous = c;
+            depth == 0 || stops
+        });
+        let Some((length, bracket)) = end.filter(|&(_, c)| c != '\n') else {
+            self.brackets = Brackets::ToEndOfLine;
+            return Token::Remark(self.take_line());
+        };
+        Token::Remark(&self.advance(length + bracket.len_utf8())[..length])
     }
 
+    /// `None` for furniture.
     fn word(&mut self) -> Option<Token<'a>> {
-        if let Some(length) = chinese_move(self.rest) {
-            return Some(Token::Move(self.take(length)));
-        }
-        // No move or result is this long, which keeps a file of one endless word from being scanned again and again.
-        let window = &self.rest[..self.rest.floor_char_boundary(8_192)];
-        let word = &window[..window.find(ends_word).unwrap_or(window.len())];
-        let digits = word.len() - word.trim_start_matches(|c| half_width(c).is_ascii_digit()).len();
-        let after_digits = word[digits..].chars().next().map(half_width);
-        if let Some(result) = (word.len() <= 12
-            && (digits > 0 && after_digits != Some('.') || !word.is_ascii() || word == "0.5-0.5"))
-            .then(|| read_result(word))
-            .flatten()
+        // A third of all tokens are such numbers, and they need no closer look.
+        let after_digits = self.rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        if let Some(rest) = after_digits.strip_prefix(". ")
+            && let Ok(number) = self.rest[..self.rest.len() - after_digits.len()].parse()
         {
-            self.take(word.len());
-            return Some(Token::Result(Some(result)));
-        }
-        if digits > 0 && after_digits.is_none_or(|c| c == '.' || c.is_alphabetic()) {
-            let number = self.take(digits).chars().map(half_width).collect::<String>().parse().unwrap_or(0);
-            self.take(if after_digits == Some('.') {
-                self.rest.chars().next().map_or(0, char::len_utf8)
-            } else {
-                0
-            });
+            self.rest = rest;
             return Some(Token::Number(number));
         }
-        if let suffix @ 1.. = turned_up(&self.rest[word.len()..])
-            && has_move_shape(word)
-        {
-            return Some(Token::Move(self.take(word.len() + suffix)));
+        if let Some((text, length)) = shapes::chinese_move(self.rest) {
+            self.advance(length);
+            return Some(self.with_piece_in_brackets(text));
         }
-        let word = self.take(if is_glued_coordinates(word) { 4 } else { word.len() });
-        let is_rule = word.len() > 2 && word.chars().all(|c| matches!(c, '-' | '=' | '_'));
-        (!FILLERS.contains(&word) && !is_rule)
-            .then(|| if has_move_shape(word) { Token::Move(word) } else { Token::Word(word) })
+        if let Some(rest) = after_side_label(self.rest).or_else(|| after_round_label(self.rest)) {
+            self.rest = rest;
+            return None;
+        }
+        let word = Word::at_start(self.rest);
+        if let Some((text, length)) = word.as_move() {
+            self.advance(length);
+            return Some(self.with_piece_in_brackets(text));
+        }
+        let known = word.as_result().map(|(result, length)| (Token::Result(Some(result)), length));
+        let known = known.or_else(|| word.as_glyph().map(|(glyph, length)| (Token::Glyph(glyph), length)));
+        let number = |(number, has_dot, length)| {
+            (if has_dot { Token::Number(number) } else { Token::BareNumber(number) }, length)
+        };
+        if let Some((token, length)) = known.or_else(|| word.as_number().map(number)) {
+            self.advance(length);
+            return Some(token);
+        }
+        if is_idle_word(word.text()) && !word.text().is_empty() {
+            self.advance(word.length());
+            return None;
+        }
+        // A word keeps its colon and its exclamation mark, which would else pass for a glyph.
+        let first = self.rest.chars().next().map_or(0, char::len_utf8);
+        let body = self.rest[first..].trim_start_matches(|c| !ends_word(c) && plain(c) != ':');
+        let after = body.trim_start_matches(|c| matches!(plain(c), ':' | '!' | '?'));
+        Some(Token::Word(self.advance(self.rest.len() - after.len())))
+    }
+
+    fn with_piece_in_brackets(&mut self, mut text: NotationText) -> Token<'a> {
+        if let Some(length) =
+            shapes::piece_in_brackets(self.rest).filter(|&length| length <= text.remaining_capacity())
+        {
+            self.advance(length).chars().for_each(|c| text.push(plain(c)));
+        }
+        Token::Move(text)
     }
 }
 
@@ -162,8 +173,9 @@ impl<'a> Iterator for Tokens<'a> {
 
     fn next(&mut self) -> Option<Token<'a>> {
         loop {
-            // The braces of a WXF file hold its moves, not a comment.
-            if let Some(rest) = ["START{", "}END"].iter().find_map(|mark| self.rest.strip_prefix(mark)) {
+            self.from_latest = self.rest;
+            let first = self.rest.chars().next()?;
+            if let Some(rest) = after_markup(self.rest) {
                 self.rest = rest;
                 continue;
             }
@@ -171,48 +183,30 @@ impl<'a> Iterator for Tokens<'a> {
                 self.rest = rest;
                 return Some(Token::Comment(self.take_through("*/")));
             }
-            let first = self.rest.chars().next()?;
-            if !ends_word(first) && !matches!(half_width(first), '.' | '*') {
+            let is_sign = glyphs::stands_alone(plain(first)) || plain(first) == '$';
+            if is_sign || !ends_word(first) && !is_separator(first) && !matches!(plain(first), '.' | ':') {
                 match self.word() {
                     Some(token) => return Some(token),
                     None => continue,
                 }
             }
-            self.take(first.len_utf8());
-            return Some(match half_width(first) {
+            let bracket = self.advance(first.len_utf8());
+            return Some(match plain(first) {
+                ':' => continue,
+                _ if is_separator(first) => continue,
                 '\n' => Token::LineEnd,
                 '{' => Token::Comment(self.take_through(if first == '{' { "}" } else { "｝" })),
-                ';' if first == ';' => Token::Comment(self.take_line()),
-                '(' => Token::Open,
+                ';' => Token::Semicolon,
+                '(' if self.brackets == Brackets::NotAtAll || self.is_variation() => Token::Open,
+                '(' => self.remark('(', ')'),
+                '[' => self.remark('[', ']'),
+                '【' => self.remark('【', '】'),
+                '〔' => self.remark('〔', '〕'),
                 ')' => Token::Close,
                 '*' => Token::Result(None),
-                '.' | '…' => Token::Ellipsis,
-                '$' => {
-                    self.skip_over(|c| c.is_ascii_digit());
-                    continue;
-                }
-                _ => continue,
+                '.' | '…' | '⋯' => Token::Ellipsis,
+                _ => Token::Word(bracket),
             });
         }
     }
-}
-
-/// Whether the line that `text` starts with is one of moves: a numbered move, or moves and nothing else.
-pub fn holds_moves(text: &str) -> bool {
-    const TOKENS_TO_JUDGE_BY: usize = 16;
-    let tokens = Tokens { rest: Tokens { rest: text }.take_line() }.take(TOKENS_TO_JUDGE_BY);
-    let tokens: Vec<_> = tokens
-        .filter(|token| !matches!(token, Token::Ellipsis | Token::Open | Token::Close | Token::Comment(_)))
-        .collect();
-    matches!(tokens[..], [Token::Number(_), Token::Move(_), ..])
-        || !tokens.iter().any(|token| matches!(token, Token::Word(_)))
-}
-
-/// Whether the header ends at this line.
-pub fn starts_moves(line: &str) -> bool {
-    let is_substance = |token: Token| matches!(token, Token::Move(_) | Token::Result(_));
-    let line = line.trim_start();
-    line.starts_with('{')
-        || line.starts_with("START{")
-        || holds_moves(line) && Tokens { rest: line }.take(16).any(is_substance)
 }

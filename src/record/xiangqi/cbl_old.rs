@@ -6,8 +6,8 @@ use super::cbr::nibble_point;
 use super::{Bytes, SLOTS, move_text};
 use crate::record::draft::{Draft, ROOT};
 use crate::record::encoding::from_gbk;
-use crate::record::file::{Parts, too_many_bytes};
-use crate::record::tags::numbered_result;
+use crate::record::parts::{Parts, too_many_bytes};
+use crate::record::result::StatedResult;
 use crate::record::{Failure, LARGEST_FILE, MOST_RECORDS};
 
 pub const MAGIC: &[u8] = b"CCBridge\x15\0\0\0";
@@ -53,7 +53,7 @@ pub fn read(bytes: &[u8]) -> Result<Draft, Failure> {
     let points: [u8; 32] = game.array()?;
     game.take(12)?;
     let [title, .., red, black] = texts::<7>(&mut game)?;
-    let result = numbered_result(game.number()?);
+    let result = StatedResult::numbered(game.number()?);
     let [annotator, _, author, _, introduction] = texts::<5>(&mut game)?;
     let [red_moves] = game.array()?;
     game.take(DATES)?;

@@ -4,8 +4,8 @@ use encoding_rs::UTF_16LE;
 
 use super::{Bytes, Point, from_top, move_text};
 use crate::record::draft::{Draft, Preorder, ROOT};
-use crate::record::file::Parts;
-use crate::record::tags::numbered_result;
+use crate::record::parts::Parts;
+use crate::record::result::StatedResult;
 use crate::record::{Failure, MOST_RECORDS};
 
 pub const RECORD_MAGIC: &[u8] = b"CCBridge Record\0";
@@ -57,7 +57,7 @@ pub fn read(bytes: &[u8]) -> Result<Draft, Failure> {
         Bytes::at(bytes, BOARD[layout]).take(90)?.iter().zip(0..).filter_map(piece),
         byte(TURN[layout])? != 2,
     );
-    draft.result = numbered_result(byte(RESULT[layout])?.into());
+    draft.result = StatedResult::numbered(byte(RESULT[layout])?.into());
     for (name, size, offsets) in FIELDS {
         draft.tag(name, &text(Bytes::at(bytes, offsets[layout]).take(size)?));
     }

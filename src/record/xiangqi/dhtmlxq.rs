@@ -5,8 +5,10 @@ use std::fmt::Write;
 
 use super::{Point, SLOTS, from_top, move_points, move_text, slots};
 use crate::record::draft::{Draft, NodeId, ROOT};
-use crate::record::file::{Parts, parts_from};
-use crate::record::{Comments, Failure, MOST_NODES, Record, tags};
+use crate::record::fit::Capacity;
+use crate::record::parts::{Part, Parts, parts_from};
+use crate::record::result::StatedResult;
+use crate::record::{Comments, Failure, GameResult, MOST_NODES, Record};
 use crate::rules::xiangqi::START_FEN;
 use crate::rules::{MoveText, Side, message};
 
@@ -94,7 +96,7 @@ fn node_at(branches: &BTreeMap<usize, Branch>, mut number: usize, ply: usize) ->
     None
 }
 
-pub fn read(text: &str) -> Result<Draft, Failure> {
+pub fn read(Part { text, .. }: Part) -> Result<Draft, Failure> {
     let fields: BTreeMap<&str, &str> =
         if is_bare(text) { [("movelist", text.trim())].into() } else { fields(text).collect() };
     let mut draft = match fields.get("binit") {
@@ -110,10 +112,10 @@ pub fn read(text: &str) -> Result<Draft, Failure> {
         .filter_map(|(field, tag)| Some((tag, fields.get(field)?)))
         .for_each(|(tag, value)| draft.tag(tag, value));
     draft.result = fields.get("result").and_then(|&result| match result {
-        "W" => Some(Some(Side::First)),
-        "L" => Some(Some(Side::Second)),
-        "D" => Some(None),
-        other => tags::read_result(other),
+        "W" => Some(StatedResult::Plain(GameResult::Win(Side::First))),
+        "L" => Some(StatedResult::Plain(GameResult::Win(Side::Second))),
+        "D" => Some(StatedResult::Plain(GameResult::Draw)),
+        other => StatedResult::read(other),
     });
 
     let numbers = |name: &str, prefix| {
@@ -165,16 +167,22 @@ pub fn read(text: &str) -> Result<Draft, Failure> {
     Ok(draft)
 }
 
+pub const CAPACITY: Capacity = Capacity {
+    tag: |name, value| FIELDS.iter().any(|&(_, tag)| tag == name).then(|| without_markup(value)),
+    // Two bars are a line break, so a bar beside another or before a break would be misread.
+    comment: Some(|text| without_markup(text).replace("||", "｜｜").replace("|\n", "｜\n")),
+    ..Capacity::BARE
+};
+
+/// The markup has no escapes, and web pages paste it as it is, so brackets of both kinds become full-width.
+fn without_markup(text: &str) -> String {
+    text.replace("[D", "［D").replace("[/", "［/").replace('<', "＜").replace('>', "＞")
+}
+
 pub fn write(record: &Record) -> String {
     let mut text = String::from("[DhtmlXQ]\n");
-    // The markup has no escapes, and web pages paste it as it is, so brackets of both kinds become full-width.
     let mut field = |name: &str, value: &str| {
-        let value = value
-            .replace("[D", "［D")
-            .replace("[/", "［/")
-            .replace('<', "＜")
-            .replace('>', "＞")
-            .replace('\n', "||");
+        let value = value.replace('\n', "||");
         _ = writeln!(text, "{OPENING}{name}]{value}{CLOSING}{name}]");
     };
     let digits = |(file, rank): Point| format!("{file}{}", 9 - rank);
@@ -184,13 +192,13 @@ pub fn write(record: &Record) -> String {
     for (name, tag) in FIELDS.into_iter().filter(|(_, tag)| *tag != "Result") {
         record.tags.get(tag).into_iter().for_each(|value| field(name, value));
     }
-    field("result", tags::chinese_result(record.result));
-    field("binit", &slots(&record.position).map(|point| point.map_or("99".into(), digits)).concat());
+    field("result", GameResult::xiangqi_word(record.result));
+    field("binit", &slots(&record.history).map(|point| point.map_or("99".into(), digits)).concat());
     // Readers take the side to move from the first move. Without one, this field of our own says it.
-    if record.position.ply() == 0 && record.position.turn() == Side::Second {
+    if record.history.ply() == 0 && record.history.turn() == Side::Second {
         field("turn", "b");
     }
-    field("movelist", &list(record.position.texts()));
+    field("movelist", &list(record.history.texts()));
     let mut comments = |prefix: String, comments: &Comments| {
         comments.iter().for_each(|(ply, comment)| field(&format!("comment{prefix}{ply}"), comment))
     };

@@ -6,8 +6,6 @@ use crate::rules::{Board as _, MoveError, message};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
-    /// ICCS, Chinese or WXF, which the referee reads itself.
-    Usual,
     Vietnamese,
     /// Chess's SAN, or coordinates, with the lowest rank numbered 0 (XBoard) or 1 (PyChess).
     Algebraic {
@@ -16,8 +14,8 @@ pub enum Dialect {
 }
 
 impl Dialect {
-    /// The ones worth trying if the usual notations fail.
-    pub fn rarer(draft: &Draft) -> &'static [Dialect] {
+    /// The ones worth trying if the notations that the referee reads itself fail.
+    pub fn possible(draft: &Draft) -> &'static [Dialect] {
         if draft.is_canonical || !draft.main_line().all(str::is_ascii) {
             return &[];
         }
@@ -26,7 +24,6 @@ impl Dialect {
 
     pub fn read(self, board: &Board, text: &str) -> Result<Move, MoveError> {
         match self {
-            Dialect::Usual => board.read_move(text),
             Dialect::Vietnamese => board.read_move(
                 &vietnamese_to_wxf(text).ok_or_else(|| MoveError::unreadable(text, "P2-5, M8.7, X1/1"))?,
             ),
@@ -78,7 +75,7 @@ fn read_algebraic(board: &Board, text: &str, lowest_rank: i8) -> Option<Result<M
         crate::rules::Fault::NoPiece
             .because(message!("The side to move has no such piece.", "走棋方没有这样的棋子。"))
     };
-    Some(MoveError::choose(board, movers.map(|from| board.judge(Move { from, to })), none_fits))
+    Some(MoveError::choose(board, movers.map(|from| board.check_move(Move { from, to })), none_fits))
 }
 
 /// A file, a rank, both or neither.

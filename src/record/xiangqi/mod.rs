@@ -12,7 +12,7 @@ pub use dialect::Dialect;
 use super::Failure;
 use super::draft::Draft;
 use crate::rules::xiangqi::Square;
-use crate::rules::{Position, Variant};
+use crate::rules::{GameHistory, Variant};
 
 /// XQF, DhtmlXQ and old CBL give each piece's point in this order.
 const SLOTS: &[u8; 32] = b"RNBAKABNRCCPPPPPrnbakabnrccppppp";
@@ -61,8 +61,8 @@ fn from_fen(fen: String) -> Draft {
 }
 
 /// The point of each of the [`SLOTS`] in a game's start.
-fn slots(position: &Position) -> [Option<Point>; 32] {
-    let mut rows: Vec<Vec<u8>> = position.until(0).rows().into_iter().map(String::into_bytes).collect();
+fn slots(history: &GameHistory) -> [Option<Point>; 32] {
+    let mut rows: Vec<Vec<u8>> = history.until(0).rows().into_iter().map(String::into_bytes).collect();
     // Each side's pieces are taken from its own right, which is where other programs expect them.
     SLOTS.map(|letter| {
         let files = |file: u8| if letter.is_ascii_uppercase() { 8 - file } else { file };

@@ -5,9 +5,10 @@ use encoding_rs::GB18030;
 use super::{Bytes, Point, SLOTS, move_points, move_text, slots};
 use crate::record::draft::{Draft, Preorder, ROOT};
 use crate::record::encoding::from_gbk;
-use crate::record::tags::{NUMBERED_RESULTS, numbered_result};
+use crate::record::fit::Capacity;
+use crate::record::result::StatedResult;
 use crate::record::tree::Tree;
-use crate::record::{Failure, Record};
+use crate::record::{Failure, GameResult, Record};
 use crate::rules::{Notation, Side};
 
 const HEADER: usize = 1_024;
@@ -77,7 +78,7 @@ pub fn read(bytes: &[u8]) -> Result<Draft, Failure> {
         (SLOTS[(index + rotation) % SLOTS.len()], point(header[PIECES + index].wrapping_sub(keys.pieces)))
     });
     let mut draft = super::draft(pieces, header[TURN] == 0);
-    draft.result = numbered_result(header[RESULT].into());
+    draft.result = StatedResult::numbered(header[RESULT].into());
     for (name, offset, capacity) in FIELDS {
         draft.tag(name, &from_gbk(&header[offset + 1..][..capacity.min(header[offset].into())]));
     }
@@ -112,32 +113,39 @@ pub fn read(bytes: &[u8]) -> Result<Draft, Failure> {
     Ok(tree.finish(draft))
 }
 
+pub const CAPACITY: Capacity = Capacity {
+    tag: |name, value| {
+        let (.., capacity) = FIELDS.into_iter().find(|&(known, ..)| known == name)?;
+        let mut size = 0;
+        let fits = |character: &&str| {
+            size += GB18030.encode(character).0.len();
+            size <= capacity
+        };
+        Some(encodable(value).split_inclusive(|_| true).take_while(fits).collect())
+    },
+    comment: Some(encodable),
+    ..Capacity::BARE
+};
+
+/// GB18030 lacks one private character, and a reader takes a last U+FFFD for half of a character.
+fn encodable(text: &str) -> String {
+    text.trim_end_matches('\u{fffd}').replace('\u{e5e5}', "?")
+}
+
 /// Writes the last plain version, which every reader takes.
 pub fn write(record: &Record) -> Vec<u8> {
     let byte = |(file, rank): Point| file * 10 + rank;
     let mut bytes = vec![0; HEADER];
     bytes[..=VERSION].copy_from_slice(&[b'X', b'Q', LAST_PLAIN_VERSION]);
     bytes[PIECES..][..SLOTS.len()]
-        .copy_from_slice(&slots(&record.position).map(|point| point.map_or(u8::MAX, byte)));
-    bytes[TURN] = u8::from(record.position.turn_at(0) == Side::Second);
-    bytes[RESULT] = NUMBERED_RESULTS
+        .copy_from_slice(&slots(&record.history).map(|point| point.map_or(u8::MAX, byte)));
+    bytes[TURN] = u8::from(record.history.turn_at(0) == Side::Second);
+    bytes[RESULT] = GameResult::NUMBERED
         .iter()
         .position(|&result| Some(result) == record.result)
         .map_or(0, |index| index as u8 + 1);
-    for (name, offset, capacity) in FIELDS {
-        let mut field = Vec::new();
-        for character in record
-            .tags
-            .get(name)
-            .into_iter()
-            .flat_map(|value| value.split_inclusive(|_| true))
-            .map(|c| GB18030.encode(c).0)
-        {
-            if field.len() + character.len() > capacity {
-                break;
-            }
-            field.extend_from_slice(&character);
-        }
+    for (name, offset, _) in FIELDS {
+        let field = GB18030.encode(record.tags.get(name).map_or("", String::as_str)).0;
         bytes[offset] = field.len() as u8;
         bytes[offset + 1..][..field.len()].copy_from_slice(&field);
     }

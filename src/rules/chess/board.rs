@@ -89,8 +89,8 @@ impl Board {
         Some(Board { inner: self.inner.null_move()?, ..*self })
     }
 
-    /// Whether some series of legal moves could end with `color` giving mate, as far as material tells.
-    pub fn could_mate(&self, color: Color) -> bool {
+    /// Whether `color` could give mate with these pieces, if they stood elsewhere and the opponent helped.
+    pub fn has_mating_material(&self, color: Color) -> bool {
         let pieces = |piece| self.inner.pieces(piece);
         let own = self.inner.colors(color) & !pieces(Piece::King);
         if !own.is_subset(pieces(Piece::Knight) | pieces(Piece::Bishop)) {
@@ -110,8 +110,8 @@ impl Board {
     #[inline]
     pub fn is_dead(&self) -> bool {
         self.inner.pieces(Piece::Pawn).is_empty()
-            && !self.could_mate(Color::White)
-            && !self.could_mate(Color::Black)
+            && !self.has_mating_material(Color::White)
+            && !self.has_mating_material(Color::Black)
     }
 
     /// The pieces of `color` that attack `target` when the squares in `occupied` hold a piece.

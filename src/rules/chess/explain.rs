@@ -8,7 +8,7 @@ use crate::rules::{Fault, IllegalMove, message};
 
 impl Board {
     /// Judges any move but castling.
-    pub fn judge(&self, mv: Move) -> Result<Move, IllegalMove> {
+    pub fn check_move(&self, mv: Move) -> Result<Move, IllegalMove> {
         let (Move { from, to, promotion }, mover) = (mv, self.inner.side_to_move());
         let piece = self.inner.piece_on(from).ok_or_else(|| IllegalMove::no_piece(from))?;
         if !self.inner.colors(mover).has(from) {
@@ -71,7 +71,7 @@ impl Board {
     }
 
     /// Judges castling towards the h-file, or towards the a-file.
-    pub fn judge_castling(&self, is_short: bool) -> Result<Move, IllegalMove> {
+    pub fn check_castling(&self, is_short: bool) -> Result<Move, IllegalMove> {
         let mover = self.inner.side_to_move();
         let (king, rights) = (self.inner.king(mover), self.inner.castle_rights(mover));
         let Some(file) = (if is_short { rights.short } else { rights.long }) else {

@@ -1,9 +1,11 @@
 //! Chess and Chess960. White is [`Side::First`].
 
+mod blockade;
 mod board;
 mod explain;
 mod fen;
 mod read;
+mod winnable;
 mod write;
 
 pub use board::{Board, color, letter};
@@ -96,7 +98,7 @@ impl super::Board for Board {
     /// cozy-chess may panic on any illegal move, so in chess only a legal one is safe to apply.
     fn stored_move(&self, text: &str) -> Option<Move> {
         let mv = text.parse().ok()?;
-        if self.inner.is_legal(mv) { Some(mv) } else { read::judge_coordinates(self, mv).ok() }
+        if self.inner.is_legal(mv) { Some(mv) } else { read::check_coordinates(self, mv).ok() }
     }
 
     fn canonical(&self, mv: Move) -> MoveText {
@@ -120,7 +122,7 @@ impl super::Board for Board {
     }
 
     fn can_win(&self, side: Side) -> bool {
-        self.could_mate(color(side))
+        winnable::may_mate(self, color(side))
     }
 
     fn is_at_move_limit(&self) -> bool {

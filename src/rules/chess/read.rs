@@ -3,7 +3,7 @@
 use cozy_chess::{File, Move, Piece, Rank, Square};
 
 use super::Board;
-use crate::rules::text::{bare_move, split_point};
+use crate::rules::text::{bare_move, excerpt, split_point};
 use crate::rules::{Fault, IllegalMove, MoveError, message};
 
 const EXAMPLES: &str = "e2e4, e7e8q, Nf3, exd5, O-O";
@@ -19,17 +19,21 @@ struct Description {
 }
 
 pub(super) fn read(board: &Board, text: &str) -> Result<Move, MoveError> {
-    let bare = bare_move(text)
-        .replace(['–', '—'], "-")
-        .replace("e.p.", "")
-        .replace(['x', 'X', ':', '×', '-', '=', '(', ')'], "");
+    let bare = bare_move(text).replace("e.p.", "").replace(['x', 'X', ':', '×', '-', '=', '(', ')'], "");
     match bare.to_ascii_uppercase().replace('0', "O").as_str() {
-        "OO" => return Ok(board.judge_castling(true)?),
-        "OOO" => return Ok(board.judge_castling(false)?),
+        "OO" => return Ok(board.check_castling(true)?),
+        "OOO" => return Ok(board.check_castling(false)?),
         _ => {}
     }
     if let Some(mv) = coordinates(&bare) {
-        return Ok(judge_coordinates(board, mv?)?);
+        return Ok(check_coordinates(board, mv?)?);
+    }
+    if may_name_foreign_piece(board, &bare, text) {
+        let text = excerpt(text);
+        return Err(MoveError::Unreadable(message!(
+            "\"{text}\" may begin with another language's letter for a piece. Use K, Q, R, B and N, and write a pawn's move in small letters: e4, exd5.",
+            "“{text}”开头的字母可能是其他语言的棋子名。请使用 K、Q、R、B、N，兵的着法用小写字母：e4、exd5。"
+        )));
     }
     // A leading `b` is a file, and `B` a bishop, unless only the other reading gives a move.
     let is_file = |first: char| ('a'..='h').contains(&first);
@@ -42,6 +46,20 @@ pub(super) fn read(board: &Board, text: &str) -> Result<Move, MoveError> {
     let mut results = readings.into_iter().flatten().map(|description| resolve(board, description));
     let first = results.next().unwrap_or_else(|| Err(off_board_or_unreadable(&bare, text)));
     first.or_else(|error| results.find(Result::is_ok).unwrap_or(Err(error)))
+}
+
+/// Spanish `Cc3`, French `Fxe5` and Dutch `Pf3` must not pass for the pawn moves c3, fxe5 and f3.
+fn may_name_foreign_piece(board: &Board, bare: &str, text: &str) -> bool {
+    let [letter, file, b'1'..=b'8', ..] = *bare.as_bytes() else { return false };
+    match letter {
+        b'P' | b'p' => description(&format!("N{}", &bare[1..]), true)
+            .is_some_and(|knight| !matches!(resolve(board, knight), Err(MoveError::Illegal(_)))),
+        b'B' | b'b' => false,
+        // No pawn captures on its own file.
+        _ if letter.eq_ignore_ascii_case(&file) => file.is_ascii_alphabetic(),
+        // Where the whole of a capture is in capitals, its first letter is no sign of a piece.
+        _ => b"ACDFGH".contains(&letter) && file.is_ascii_alphabetic() && !text.contains('X'),
+    }
 }
 
 fn square(name: &str) -> Result<Square, IllegalMove> {
@@ -84,7 +102,7 @@ fn piece(symbol: char) -> Option<Piece> {
 }
 
 /// Castling is the king going onto its own rook, or two or more files to the square where it ends.
-pub(super) fn judge_coordinates(board: &Board, mv: Move) -> Result<Move, IllegalMove> {
+pub(super) fn check_coordinates(board: &Board, mv: Move) -> Result<Move, IllegalMove> {
     let (Move { from, to, promotion }, inner) = (mv, &board.inner);
     let mover = inner.side_to_move();
     let home = Rank::First.relative_to(mover);
@@ -98,10 +116,10 @@ pub(super) fn judge_coordinates(board: &Board, mv: Move) -> Result<Move, Illegal
             inner.colored_pieces(mover, Piece::Rook).has(to) && (rook == Some(to.file()) || is_corner);
         let leaps = Board::castled_squares(mv).0 == to && (from as u8).abs_diff(to as u8) >= 2;
         if takes_rook || leaps && !inner.colors(mover).has(to) {
-            return board.judge_castling(is_short);
+            return board.check_castling(is_short);
         }
     }
-    board.judge(mv)
+    board.check_move(mv)
 }
 
 fn description(text: &str, names_piece: bool) -> Option<Description> {
@@ -130,7 +148,7 @@ fn resolve(
         file.is_none_or(|file| file == from.file()) && rank.is_none_or(|rank| rank == from.rank())
     };
     let movers = board.inner.colored_pieces(board.inner.side_to_move(), piece).into_iter().filter(fits);
-    MoveError::choose(board, movers.map(|from| board.judge(Move { from, to, promotion })), || {
+    MoveError::choose(board, movers.map(|from| board.check_move(Move { from, to, promotion })), || {
         let en = ["pawn", "knight", "bishop", "rook", "queen", "king"][piece as usize];
         let zh = ['兵', '马', '象', '车', '后', '王'][piece as usize];
         Fault::NoPiece.because(message!("The side to move has no such {en}.", "走棋方没有这样的{zh}。"))

@@ -91,6 +91,8 @@ pub struct Board {
     rule: Rule,
     size: i8,
     stones: [Option<Side>; Point::COUNT],
+    /// By row, a bit for each [blocked](Board::block) column.
+    blocked: [u32; WIDEST],
     count: usize,
     pub(super) turn: Side,
     pub(super) key: u64,
@@ -102,7 +104,16 @@ impl Board {
     /// `size` is one of [`SIZES`].
     pub fn empty(rule: Rule, size: usize) -> Board {
         let size = size.min(WIDEST) as i8;
-        Board { rule, size, stones: [None; Point::COUNT], count: 0, turn: Side::First, key: 0, five: None }
+        Board {
+            rule,
+            size,
+            stones: [None; Point::COUNT],
+            blocked: [0; WIDEST],
+            count: 0,
+            turn: Side::First,
+            key: 0,
+            five: None,
+        }
     }
 
     pub fn rule(&self) -> Rule {
@@ -135,13 +146,22 @@ impl Board {
     }
 
     pub fn is_free(&self, point: Point) -> bool {
-        self.contains(point) && self.stones[point.index()].is_none()
+        self.contains(point)
+            && self.stones[point.index()].is_none()
+            && self.blocked[point.row as usize] >> point.column & 1 == 0
     }
 
     /// Puts a stone on a free point, whoever is to move.
     pub fn put(&mut self, side: Side, point: Point) {
         self.stones[point.index()] = Some(side);
         self.key ^= STONE_KEYS[point.index() * 2 + side as usize];
+        self.count += 1;
+    }
+
+    /// Fills a free point with a stone that counts for neither side, as Gomocup's continuous game has them.
+    pub fn block(&mut self, point: Point) {
+        self.blocked[point.row as usize] |= 1 << point.column;
+        self.key ^= STONE_KEYS[point.index() * 2] ^ STONE_KEYS[point.index() * 2 + 1];
         self.count += 1;
     }
 

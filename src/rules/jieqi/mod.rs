@@ -24,8 +24,8 @@ impl Board {
         Some(if self.face_down.has(square) { ['X', 'x'][piece.side as usize] } else { piece.letter() })
     }
 
-    fn judge(&self, step: xiangqi::Move) -> Result<Move, IllegalMove> {
-        self.pieces.judge_step(step, self.roamers().has(step.from))?;
+    fn check_move(&self, step: xiangqi::Move) -> Result<Move, IllegalMove> {
+        self.pieces.check_step(step, self.roamers().has(step.from))?;
         let mv = Move { step, turned_up: None };
         let next = self.after(mv);
         next.pieces.require_safe_general(next.checkers(self.turn()), self.in_check()).map(|()| mv)
@@ -44,7 +44,7 @@ impl Board {
             [symbol] if Kind::from_symbol(symbol).is_some() => Kind::from_symbol(symbol),
             _ => return Err(MoveError::unreadable(text, "a3a4R, 兵九进一(车)")),
         };
-        Ok(Move { turned_up, ..notation::read(self, &self.pieces, step, |step| self.judge(step))? })
+        Ok(Move { turned_up, ..notation::read(self, &self.pieces, step, |step| self.check_move(step))? })
     }
 
     fn can_turn_up(&self, Move { step, turned_up }: Move) -> bool {

@@ -9,14 +9,14 @@ use super::{Board, Kind, Move, Piece, Points, Square, home_half, palace};
 use crate::rules::{Board as _, Fault, IllegalMove, Message, message};
 
 impl Board {
-    pub fn judge(&self, mv: Move) -> Result<Move, IllegalMove> {
-        self.judge_step(mv, false)?;
+    pub fn check_move(&self, mv: Move) -> Result<Move, IllegalMove> {
+        self.check_step(mv, false)?;
         let next = self.after(mv);
         next.require_safe_general(next.checkers(self.turn), self.in_check()).map(|()| mv)
     }
 
     /// Everything but the general's safety. A piece that `roams` is bound by neither palace nor river.
-    pub(in crate::rules) fn judge_step(&self, mv: Move, roams: bool) -> Result<(), IllegalMove> {
+    pub(in crate::rules) fn check_step(&self, mv: Move, roams: bool) -> Result<(), IllegalMove> {
         let piece = self.piece_at(mv.from).ok_or_else(|| IllegalMove::no_piece(mv.from))?;
         if piece.side != self.turn {
             return Err(IllegalMove::not_your_piece(mv.from));

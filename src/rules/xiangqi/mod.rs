@@ -80,7 +80,7 @@ impl super::Board for Board {
     }
 
     fn read_move(&self, text: &str) -> Result<Move, MoveError> {
-        notation::read(self, self, text, |mv| self.judge(mv))
+        notation::read(self, self, text, |mv| self.check_move(mv))
     }
 
     fn stored_move(&self, text: &str) -> Option<Move> {

@@ -4,7 +4,7 @@
 //! pinned pieces, of the general, and out of check are tested one by one.
 
 use arrayvec::ArrayVec;
-use multiversion::multiversion;
+use fearless_simd::{Level, dispatch};
 
 use super::attacks::{between, horse_leaps, horse_leg, lines, soldier_posts};
 use super::{Board, Kind, Move, Piece, Points, Square};
@@ -142,8 +142,12 @@ impl Board {
 
 /// The last ply is counted and not played. Counting bits is far quicker with instructions that not every
 /// processor has, so the choice is made at run time.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub(super) fn perft(board: &Board, depth: u8) -> u64 {
+    dispatch!(Level::new(), _ => count_lines(board, depth))
+}
+
+#[inline(always)]
+fn count_lines(board: &Board, depth: u8) -> u64 {
     let Some(remaining) = depth.checked_sub(1) else { return 1 };
     let mut moves = ArrayVec::<(Square, Points), 16>::new();
     board.generate(Points::ALL, |from, targets| moves.push((from, targets)));

@@ -6,6 +6,8 @@ use qiju::store::Location;
 use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
 use tempfile::TempDir;
 
+use super::{Game, eventually};
+
 pub struct Database {
     /// As `--database` takes it.
     pub name: String,
@@ -37,8 +39,12 @@ impl Database {
         database
     }
 
+    pub fn same(&self) -> Database {
+        Database { name: self.name.clone(), folder: TempDir::new().unwrap() }
+    }
+
     pub fn location(&self) -> Location {
-        Location::new(self.name.clone().into()).unwrap()
+        Location::new(self.path()).unwrap()
     }
 
     pub fn path(&self) -> &Path {
@@ -49,9 +55,7 @@ impl Database {
         let sql = sqlx::raw_sql(AssertSqlSafe(sql));
         match self.location() {
             Location::File(_) => _ = sql.execute(&mut self.sqlite().await).await.unwrap(),
-            Location::Postgres(url) => {
-                _ = sql.execute(&mut PgConnection::connect(&url).await.unwrap()).await.unwrap()
-            }
+            Location::Postgres(_) => _ = sql.execute(&mut self.pg().await).await.unwrap(),
         }
     }
 
@@ -60,11 +64,41 @@ impl Database {
         let sql = AssertSqlSafe(sql);
         match self.location() {
             Location::File(_) => sqlx::query_scalar(sql).fetch_all(&mut self.sqlite().await).await.unwrap(),
-            Location::Postgres(url) => sqlx::query_scalar(sql)
-                .fetch_all(&mut PgConnection::connect(&url).await.unwrap())
-                .await
-                .unwrap(),
+            Location::Postgres(_) => sqlx::query_scalar(sql).fetch_all(&mut self.pg().await).await.unwrap(),
         }
+    }
+
+    pub async fn count(&self, rows: &str) -> usize {
+        self.texts(&format!("SELECT CAST(COUNT(*) AS TEXT) FROM {rows}")).await[0].parse().unwrap()
+    }
+
+    /// Holds PostgreSQL's lock on a game until the connection is dropped.
+    pub async fn lock(&self, game: &Game) -> PgConnection {
+        let (mut connection, id) = (self.pg().await, game.first["id"].as_str().unwrap());
+        let lock = format!("BEGIN; SELECT id FROM games WHERE id = '{id}' FOR UPDATE");
+        sqlx::raw_sql(AssertSqlSafe(lock)).execute(&mut connection).await.unwrap();
+        connection
+    }
+
+    /// Returns once so many transactions are waiting for a lock.
+    pub async fn until_waiting(&self, count: usize) {
+        let waiting = "pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+        eventually(async || (self.count(waiting).await >= count).then_some(())).await;
+    }
+
+    /// Overwrites the first page of a table in a file that nobody has open.
+    pub async fn corrupt(&self, table: &str) {
+        let mut connection = self.sqlite().await;
+        let find = sqlx::query_scalar("SELECT rootpage FROM sqlite_schema WHERE name = $1").bind(table);
+        let page: u32 = find.fetch_one(&mut connection).await.unwrap();
+        connection.close().await.unwrap();
+        let mut bytes = std::fs::read(self.path()).unwrap();
+        bytes[(page as usize - 1) * 4_096..][..4_096].fill(0xab);
+        std::fs::write(self.path(), bytes).unwrap();
+    }
+
+    pub async fn pg(&self) -> PgConnection {
+        PgConnection::connect(&self.name).await.unwrap()
     }
 
     pub async fn sqlite(&self) -> SqliteConnection {

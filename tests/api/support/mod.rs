@@ -4,6 +4,7 @@ mod client;
 mod crowd;
 mod database;
 mod process;
+mod relay;
 
 use std::net::TcpListener;
 use std::ops::Deref;
@@ -14,10 +15,11 @@ use std::time::Duration;
 pub use client::{Client, Game};
 pub use crowd::Crowd;
 pub use database::Database;
-pub use process::{Process, complaint, qiju};
-use qiju::game::Time;
-use qiju::http::{Listeners, Policy};
-use qiju::service::{Limits, Options, Service};
+pub use process::{Process, complaint, output, qiju};
+use qiju::game::{PlayerId, Time};
+use qiju::http::{Listeners, Policy, Tokenless};
+use qiju::service::{Limits, Options, Services};
+pub use relay::Relay;
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
@@ -70,17 +72,27 @@ pub async fn eventually<T>(mut ask: impl AsyncFnMut() -> Option<T>) -> T {
     panic!("it never happened");
 }
 
+/// As `--open` has it, so that a test needs no token to list games.
+pub fn open() -> Policy {
+    Policy { tokenless: Tokenless::Anyone, ..Policy::default() }
+}
+
 /// A server in this process, whose clock stands still until a test moves it. It derefs to a client without a token.
 pub struct App {
     client: Client,
     pub database: Database,
     now: Arc<AtomicI64>,
     settings: (Policy, Limits),
-    running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
+    running: Option<(oneshot::Sender<()>, JoinHandle<()>, Arc<Services>)>,
 }
 
 impl App {
     pub async fn start() -> App {
+        App::with(open(), Limits::default()).await
+    }
+
+    /// With the default rules of access.
+    pub async fn guarded() -> App {
         App::with(Policy::default(), Limits::default()).await
     }
 
@@ -95,12 +107,31 @@ impl App {
         app
     }
 
+    /// Another server on the same database, whose clock is ahead by so much.
+    pub async fn beside(&self, millis: i64) -> App {
+        let now = Arc::new(AtomicI64::new(self.now.load(Ordering::SeqCst) + millis));
+        let (database, settings) = (self.database.same(), self.settings.clone());
+        let mut app = App { client: Client::new(), database, now, settings, running: None };
+        app.resume().await;
+        app
+    }
+
+    pub fn services(&self) -> &Services {
+        &self.running.as_ref().unwrap().2
+    }
+
+    /// A client with a token of `local`.
+    pub async fn owner(&self) -> Client {
+        let token = self.services().accounts.add_token(&PlayerId::local(), false).await.unwrap();
+        self.bearing(&json!(token.reveal()))
+    }
+
     pub fn pass_time(&self, millis: i64) {
         self.now.fetch_add(millis, Ordering::SeqCst);
     }
 
     pub async fn stop(&mut self) {
-        let (stop, stopped) = self.running.take().unwrap();
+        let (stop, stopped, _) = self.running.take().unwrap();
         drop(stop);
         stopped.await.unwrap();
     }
@@ -109,7 +140,7 @@ impl App {
         let (now, (policy, limits)) = (self.now.clone(), self.settings.clone());
         let clock = Arc::new(move || Time(now.load(Ordering::SeqCst)));
         let service =
-            Service::start(&self.database.location(), Options { limits, clock, ..Options::default() })
+            Services::start(&self.database.location(), Options { limits, clock, ..Options::default() })
                 .await
                 .unwrap();
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -117,14 +148,16 @@ impl App {
         let (stop, stopping) = oneshot::channel();
         let server =
             qiju::http::serve(Listeners { api: listener, metrics: None }, service.clone(), policy, async {
-                _ = stopping.await
+                _ = stopping.await;
+                Duration::ZERO
             })
             .unwrap();
+        let services = service.clone();
         let stopped = tokio::spawn(async move {
             server.await.unwrap();
             service.shut_down().await;
         });
-        self.running = Some((stop, stopped));
+        self.running = Some((stop, stopped, services));
     }
 
     /// An online game under way, as red and as black see it.

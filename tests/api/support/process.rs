@@ -12,6 +12,14 @@ pub fn qiju(arguments: &[&str]) -> Command {
     command
 }
 
+/// What a command that succeeds prints.
+pub async fn output(arguments: &[&str]) -> String {
+    let mut command = qiju(arguments);
+    let output = tokio::task::spawn_blocking(move || command.output().unwrap()).await.unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
 /// The one line with which a command fails.
 pub fn complaint(arguments: &[&str]) -> String {
     let output = qiju(arguments).output().unwrap();
@@ -31,7 +39,7 @@ pub struct Process {
 impl Process {
     pub fn command(database: &Database) -> Command {
         let mut command = qiju(&["serve", "--listen", "127.0.0.1:0", "--rate-limit", "0"]);
-        command.env("QIJU_LOG", "off").args(["--database", &database.name]);
+        command.env("QIJU_LOG", "off").env("QIJU_OPEN", "true").args(["--database", &database.name]);
         command
     }
 
@@ -44,6 +52,18 @@ impl Process {
         let (mut output, client) = (BufReader::new(child.stdout.take().unwrap()).lines(), Client::new());
         client.point_at(output.next().unwrap().unwrap().rsplit("//").next().unwrap().parse().unwrap());
         Process { child, output, client }
+    }
+
+    /// With the default rules of access.
+    pub fn guarded(database: &Database) -> Process {
+        Process::spawn(Process::command(database).env_remove("QIJU_OPEN"))
+    }
+
+    /// With SIGTERM.
+    pub fn ask_to_stop(&self) {
+        assert!(
+            Command::new("sh").args(["-c", &format!("kill {}", self.child.id())]).status().unwrap().success()
+        );
     }
 
     /// With SIGKILL.

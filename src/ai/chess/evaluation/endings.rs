@@ -33,12 +33,23 @@ pub fn scale(board: &Board, leader: Side) -> i32 {
         0 if own - theirs <= 3 || own == 6 && number(us, Piece::Knight) == 2 => FULL_SCALE / 8,
         0 => FULL_SCALE,
         _ if own <= 3 && is_corner_fortress(inner, us) => 0,
+        // Philidor's draw: the rook holds the sixth rank until the pawn steps there, and then checks from behind.
+        1 if [own, theirs] == [5, 5] && is_blockaded() && is_short_of_sixth_rank(inner, us) => {
+            FULL_SCALE / 16
+        }
         // With a rook or a minor piece each, a king in front of the last pawn nearly always holds.
         1 if own == theirs && (3..=5).contains(&own) && is_blockaded() => FULL_SCALE / 4,
         _ if has_opposite_bishops() => FULL_SCALE / 2,
         pawns => (FULL_SCALE * (10 + pawns) / 15).min(FULL_SCALE),
     };
     by_material * (FADE - i32::from(board.quiet_plies()).min(FADE)) / FADE
+}
+
+/// Whether our king and pawns all stand on our first five ranks.
+#[inline(always)]
+fn is_short_of_sixth_rank(inner: &cozy_chess::Board, us: Color) -> bool {
+    let men = inner.colored_pieces(us, Piece::Pawn) | inner.colored_pieces(us, Piece::King);
+    men.into_iter().all(|square| square.rank().relative_to(us) < Rank::Sixth)
 }
 
 /// Whether all our pawns head for a corner that the enemy king holds, and one minor piece cannot drive it out.

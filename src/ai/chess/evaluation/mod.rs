@@ -11,7 +11,7 @@ mod pieces;
 use cozy_chess::{BitBoard, Color, Piece};
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::network::{Network, Tally};
+use super::network::{InputSink, Network};
 use crate::ai::score::Score;
 use crate::ai::weights::{FULL_SCALE, count_weights, terms};
 use crate::rules::chess::Board;
@@ -145,17 +145,17 @@ fn evaluate_with(simd: impl Simd, board: &Board) -> Score {
             Some(progress) => progress,
             None => {
                 let network = Network::in_use();
-                let (mut white, mut black) = (network.tally(simd), network.tally(simd));
+                let (mut white, mut black) = (network.accumulator(simd), network.accumulator(simd));
                 observe(board, &mut white, &mut black);
                 let (movers, waiters) = if mover == Side::First { (white, black) } else { (black, white) };
-                network.judge(movers, waiters, material::phase(board))
+                network.evaluate(movers, waiters, material::phase(board))
             }
         };
     lead * endings::scale(board, if lead > 0 { mover } else { !mover }) / FULL_SCALE
 }
 
 #[inline(always)]
-pub fn observe<T: Tally>(board: &Board, white: &mut T, black: &mut T) {
+pub fn observe<T: InputSink>(board: &Board, white: &mut T, black: &mut T) {
     // Written out for each side, so that the compiler knows which way is forward.
     let by_white = pieces::observe(board.inner(), Color::White, white);
     let by_black = pieces::observe(board.inner(), Color::Black, black);
@@ -165,13 +165,13 @@ pub fn observe<T: Tally>(board: &Board, white: &mut T, black: &mut T) {
 
 /// The terms that need to know what both sides attack.
 #[inline(always)]
-fn observe_against(board: &Board, us: Color, [own, enemy]: [&Control; 2], tally: &mut impl Tally) {
-    pawns::structure(board.inner(), us, tally);
-    pawns::passers(board.inner(), us, own, enemy, tally);
-    pawns::around_king(board.inner(), us, tally);
-    attack::on_pieces(board, us, own, enemy, tally);
-    attack::through_pieces(board, us, tally);
-    attack::on_king(board.inner(), us, own, enemy, tally);
+fn observe_against(board: &Board, us: Color, [own, enemy]: [&Control; 2], sink: &mut impl InputSink) {
+    pawns::structure(board.inner(), us, sink);
+    pawns::passers(board.inner(), us, own, enemy, sink);
+    pawns::around_king(board.inner(), us, sink);
+    attack::on_pieces(board, us, own, enemy, sink);
+    attack::through_pieces(board, us, sink);
+    attack::on_king(board.inner(), us, own, enemy, sink);
 }
 
 #[cfg(test)]
@@ -181,11 +181,11 @@ mod tests {
     use rand::seq::IndexedRandom;
 
     use super::*;
-    use crate::rules::{Position, Setup, Variant};
+    use crate::rules::{GameHistory, Setup, Variant};
 
     fn board(fen: &str) -> Board {
-        match Position::new(Setup { variant: Variant::Chess, size: None, fen: Some(fen) }).unwrap() {
-            Position::Chess(history) => history.board().clone(),
+        match GameHistory::new(Setup { variant: Variant::Chess, size: None, fen: Some(fen) }).unwrap() {
+            GameHistory::Chess(history) => history.board().clone(),
             _ => unreachable!(),
         }
     }
@@ -245,9 +245,28 @@ mod tests {
     }
 
     #[test]
-    fn the_extra_pawn_counts_for_little_in_philidors_position_and_much_in_lucenas() {
-        let [philidor, lucena] =
-            ["4k3/R7/7r/3KP3/8/8/8/8 w", "3K4/3P1k2/8/8/8/8/2r5/4R3 w"].map(|fen| evaluate(&board(fen)));
-        assert!(philidor.abs() < 100 && lucena > 200, "{philidor}, {lucena}");
+    fn philidors_position_is_level_on_every_file() {
+        for rows in [
+            "k7/7R/6r1/PK6/8/8/8/8",
+            "1k6/7R/6r1/1PK5/8/8/8/8",
+            "2k5/7R/6r1/1KP5/8/8/8/8",
+            "3k4/7R/r7/3PK3/8/8/8/8",
+            "4k3/R7/7r/3KP3/8/8/8/8",
+            "8/5k2/1r6/R7/5PK1/8/8/8",
+            "6k1/R7/1r6/6PK/8/8/8/8",
+            "8/7k/1r6/R7/6K1/7P/8/8",
+        ] {
+            for fen in ["w", "b"].map(|turn| format!("{rows} {turn} - - 0 1")) {
+                for lead in [&fen, &reversed(&fen)].map(|fen| evaluate(&board(fen))) {
+                    assert!(lead.abs() < 60, "{fen}: {lead}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn lucenas_position_is_won() {
+        let lead = evaluate(&board("3K4/3P1k2/8/8/8/8/2r5/4R3 w"));
+        assert!(lead > 200, "{lead}");
     }
 }

@@ -1,0 +1,87 @@
+//! Loading a game for someone. One that they may not see is not found.
+
+use crate::game::{Game, GameId, Line, Ply, Refusal, Seat, ShareKey, StateConflict};
+use crate::rules::message;
+use crate::service::{Caller, Error, Result, Seated, Viewer};
+use crate::store::{Store, StoredGame};
+
+pub async fn stored(store: &Store, id: &GameId) -> Result<Option<StoredGame>> {
+    Ok(store.game(id).await?)
+}
+
+pub async fn load(store: &Store, viewer: &Viewer, id: &GameId) -> Result<Seated<Game>> {
+    seen_by(stored(store, id).await?, viewer)
+}
+
+/// The caller's game, unless it has changed since the version that the caller names.
+pub async fn load_own(
+    store: &Store,
+    caller: &Caller,
+    id: &GameId,
+    version: Option<u64>,
+) -> Result<Seated<Game>> {
+    let seated = played_by(stored(store, id).await?, caller)?;
+    if version.is_some_and(|version| !seated.game.state.is_known_at(version)) {
+        Err(stale(seated))
+    } else {
+        Ok(seated)
+    }
+}
+
+/// For the server's own work, through any seat.
+pub async fn load_any(store: &Store, id: &GameId) -> Result<Option<Seated<Game>>> {
+    Ok(stored(store, id).await?.map(|stored| stored.into_seated(0)).transpose()?)
+}
+
+pub fn seen_by(stored: Option<StoredGame>, viewer: &Viewer) -> Result<Seated<Game>> {
+    match viewer {
+        Viewer::Player(caller) => played_by(stored, caller),
+        Viewer::Spectator(key) => watched_with(stored, key),
+    }
+}
+
+fn played_by(stored: Option<StoredGame>, caller: &Caller) -> Result<Seated<Game>> {
+    let stored = stored.ok_or_else(Error::no_such_game)?;
+    let place = place_of(&stored, caller)?;
+    Ok(stored.into_seated(place)?)
+}
+
+/// Which of the game's occupants the caller is. Without a token its id is the only proof, so it must be a secret.
+pub fn place_of(stored: &StoredGame, caller: &Caller) -> Result<usize> {
+    let mut occupants = stored.occupants.iter().enumerate();
+    let (place, own) = occupants
+        .find(|(_, one)| one.player == caller.player && !one.has_left)
+        .ok_or_else(Error::no_such_game)?;
+    if !caller.is_proven() && (own.seat != Seat::Owner || own.has_shared) {
+        return Err(Error::needs_token(message!(
+            "Others know the id of a game that is online or has been shared, so it takes a token.",
+            "联机对局和分享过的对局，别人也知道它的编号，所以需要令牌。"
+        )));
+    }
+    Ok(place)
+}
+
+fn watched_with(stored: Option<StoredGame>, key: &ShareKey) -> Result<Seated<Game>> {
+    let stored = stored.ok_or_else(Error::no_such_game)?;
+    let place = stored.occupants.iter().position(|one| one.share_key.as_ref() == Some(key));
+    Ok(Seated { seat: None, ..stored.into_seated(place.ok_or_else(Error::no_such_game)?)? })
+}
+
+/// The ply that an address names, which is `None` if it is no number.
+pub fn named_ply(line: &Line, number: Option<usize>) -> Result<Ply> {
+    let played = line.ply();
+    let unknown = || message!("This game has the plies 0 to {played}.", "本局的步数范围是 0 到 {played}。");
+    number.and_then(|number| line.ply_numbered(number)).ok_or_else(|| Error::NotFound(unknown()))
+}
+
+pub fn stale(seated: Seated<Game>) -> Error {
+    let refusal = stale_version(seated.game.state.version);
+    Error::refused_by(seated, refusal)
+}
+
+pub fn stale_version(version: u64) -> Refusal {
+    StateConflict::StaleVersion.because(message!(
+        "The game has changed and is now at version {version}. Look at it again before you act.",
+        "对局已有变化，当前版本是 {version}。请先查看最新局面再操作。"
+    ))
+}

@@ -1,0 +1,160 @@
+//! Where a new game or a save comes from, and the settings that it takes.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::access::load_own;
+use crate::game::{
+    GameId, Goal, GoalKind, Line, Millis, Mode, Refusal, SaveId, Seating, Settings, Snapshot, Time,
+    TimeControl, UndoPolicy,
+};
+use crate::library::{self, Entry, Kind};
+use crate::rules::{Color, GameHistory, Message, Outcome, Setup, SetupError, Side, Variant, message};
+use crate::service::{Caller, Error, Result};
+use crate::store::Store;
+
+const _: () = assert!(Settings::FULL_STRENGTH == crate::ai::MAX_LEVEL);
+
+fn chance(seed: Option<u64>) -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or_else(|| rand::rng().random()))
+}
+
+/// A position as a caller describes it.
+#[derive(Clone, Debug, Default)]
+pub struct Described {
+    pub variant: Variant,
+    pub size: Option<usize>,
+    pub fen: Option<String>,
+    pub moves: Vec<String>,
+}
+
+impl Described {
+    /// Draws the start, if the variant has a random one and no FEN or move depends on another.
+    pub(super) fn draw_start(&mut self, seed: Option<u64>) {
+        if self.fen.is_none() && self.moves.is_empty() {
+            self.fen = self.variant.draw_start(&mut chance(seed));
+        }
+    }
+
+    /// The position, and the ending that its last move brought.
+    pub fn resolve(&self) -> std::result::Result<(GameHistory, Option<Outcome>), SetupError> {
+        GameHistory::from_moves(
+            Setup { variant: self.variant, size: self.size, fen: self.fen.as_deref() },
+            &self.moves,
+        )
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Origin {
+    Described(Described),
+    Game { id: GameId, ply: Option<usize> },
+    Save { id: SaveId, ply: Option<usize> },
+    Library { id: String, ply: Option<usize> },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SideChoice {
+    Color(Color),
+    Random,
+}
+
+impl SideChoice {
+    pub(super) fn resolve(self, variant: Variant, seed: Option<u64>) -> std::result::Result<Side, Refusal> {
+        match self {
+            SideChoice::Random => Ok(if chance(seed).random() { Side::First } else { Side::Second }),
+            SideChoice::Color(color) => variant.side(color).ok_or_else(|| {
+                let ([first, second], Message { en, zh }) =
+                    (variant.colors().0.map(|color| color.name().en), variant.name());
+                let message = message!(
+                    "{en} has the sides `{first}` and `{second}`.",
+                    "{zh}的两方是 `{first}` 和 `{second}`。"
+                );
+                Refusal::Invalid { field: "side", message }
+            }),
+        }
+    }
+}
+
+/// The settings that a caller names. `None` keeps the origin's, and `Some(None)` takes it away.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Choices {
+    pub mode: Option<Mode>,
+    pub side: Option<SideChoice>,
+    pub level: Option<u8>,
+    pub think: Option<Option<Millis>>,
+    pub seed: Option<Option<u64>>,
+    pub undo: Option<UndoPolicy>,
+    pub control: Option<Option<TimeControl>>,
+}
+
+impl Choices {
+    pub(super) fn over(self, snapshot: Snapshot) -> Result<Snapshot> {
+        if self.mode == Some(Mode::Record) {
+            let message = message!(
+                "A `record` comes only from POST /v1/imports.",
+                "`record` 只能通过 POST /v1/imports 导入。"
+            );
+            return Err(Refusal::Invalid { field: "mode", message }.into());
+        }
+        let (old, history) = (snapshot.settings, snapshot.line.history());
+        let side = self
+            .side
+            .map(|side| side.resolve(history.variant(), self.seed.unwrap_or(old.seed)))
+            .transpose()?;
+        let side = side.or(old.seating.side()).unwrap_or(history.turn());
+        Ok(snapshot.with_settings(Settings {
+            seating: Seating::new(self.mode.unwrap_or(old.seating.mode()), side),
+            level: self.level.unwrap_or(old.level),
+            think: self.think.unwrap_or(old.think),
+            seed: self.seed.unwrap_or(old.seed),
+            undo: self.undo.unwrap_or(old.undo),
+            control: self.control.unwrap_or(old.control),
+            goal: old.goal,
+        }))
+    }
+}
+
+pub fn goal_of(entry: &Entry) -> Option<Goal> {
+    let kind = match entry.kind {
+        Kind::Mate => GoalKind::Win,
+        Kind::Composition => GoalKind::Draw,
+        Kind::Opening | Kind::Game => return None,
+    };
+    Some(Goal { kind, side: entry.history.turn(), is_spoiled: false })
+}
+
+/// Against the computer, which defends a problem at full strength.
+fn from_library(id: &str, ply: Option<usize>) -> Result<Snapshot> {
+    let entry = library::entry(id).ok_or_else(|| Error::NotFound(library::no_such_entry()))?;
+    let mut snapshot = Snapshot::new(Line::untimed(entry.history.clone()), None)
+        .at(ply.or((entry.kind != Kind::Opening).then_some(0)))?;
+    let (goal, seating) = (goal_of(entry), Seating::Ai { human: snapshot.line.history().turn() });
+    let level = if goal.is_some() { Settings::FULL_STRENGTH } else { snapshot.settings.level };
+    snapshot.settings = Settings { seating, goal, level, ..snapshot.settings };
+    Ok(snapshot)
+}
+
+impl Origin {
+    pub(in crate::service) async fn snapshot(
+        &self,
+        store: &Store,
+        caller: &Caller,
+        now: Time,
+    ) -> Result<Snapshot> {
+        Ok(match self {
+            Origin::Described(described) => {
+                let (history, outcome) = described.resolve()?;
+                Snapshot::new(Line::untimed(history), outcome)
+            }
+            Origin::Game { id, ply } => {
+                load_own(store, caller, id, None).await?.game.snapshot(now).at(*ply)?
+            }
+            Origin::Library { id, ply } => from_library(id, *ply)?,
+            Origin::Save { id, ply } => {
+                let save = store.read().await?.save(id, &caller.player).await?;
+                save.ok_or_else(Error::no_such_save)?.snapshot.at(*ply)?
+            }
+        })
+    }
+}

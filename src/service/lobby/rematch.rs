@@ -1,0 +1,57 @@
+//! Starting a game again. Online that is a rematch: the first player to ask opens it, and the second joins it.
+
+use super::Lobby;
+use crate::game::{Game, GameId, Refusal, Snapshot};
+use crate::rules::message;
+use crate::service::error::until_settled;
+use crate::service::games::Change;
+use crate::service::games::access::load_own;
+use crate::service::{Call, Result, Seated};
+
+impl Lobby {
+    /// A new game with the same start and settings.
+    pub async fn restart(
+        &self,
+        call: &Call,
+        id: &GameId,
+        version: Option<u64>,
+        swap_sides: bool,
+    ) -> Result<Seated<Game>> {
+        let restart = until_settled(|| async {
+            let old = load_own(&self.store, &call.caller, id, version).await?;
+            let side =
+                old.seat.and_then(|seat| old.game.state.side_of(seat)).unwrap_or(old.game.progress().turn);
+            let snapshot = old.game.restarted(if swap_sides { !side } else { side });
+            if old.game.state.is_online() {
+                return self.rematch(call, old, snapshot).await;
+            }
+            self.games.store_new(call, self.games.open(snapshot, old.game.state.title), None).await
+        });
+        self.games.create_once(call, restart).await
+    }
+
+    async fn rematch(&self, call: &Call, mut old: Seated<Game>, snapshot: Snapshot) -> Result<Seated<Game>> {
+        if old.game.state.outcome().is_none() {
+            let message =
+                message!("A rematch can be proposed once this game is over.", "本局结束后才能再来一局。");
+            return Err(Refusal::Forbidden(message).into());
+        }
+        if let Some(id) = &old.game.state.rematch
+            && let Some(invitation) = self.invitation_to(id).await?
+            && invitation.table.game.state.outcome().is_none()
+        {
+            if old.is_alone {
+                self.games.release_seat(id, call.player()).await?;
+            }
+            let Some(own) = self.own_game(call, id).await? else { return self.join(call, invitation).await };
+            call.use_key_alone(&self.store, id.as_str()).await?;
+            return Ok(own);
+        }
+        let (read, mut rematch) =
+            (old.game.revision(), self.games.open(snapshot, old.game.state.title.clone()));
+        // The seat is kept for the old opponent, so there is no code that could give it to another.
+        rematch.state.invite.take_if(|_| !old.is_alone);
+        old.game.name_rematch(rematch.state.id.clone(), (self.clock)());
+        self.games.store_new(call, rematch, Some(Change::since(read, &old))).await
+    }
+}

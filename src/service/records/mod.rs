@@ -1,0 +1,82 @@
+//! Games as records: comments, saves, import, export and pictures.
+
+mod annotated;
+mod comments;
+mod exports;
+mod imports;
+mod pictures;
+mod report;
+mod saves;
+
+use std::sync::Arc;
+
+pub use annotated::Annotated;
+pub use exports::BulkExport;
+pub use imports::ImportOptions;
+pub use report::Report;
+pub use saves::{NewSave, SaveEdit};
+use tokio_util::sync::CancellationToken;
+
+use super::lists::Lists;
+use super::pool::Lane;
+use super::quota::Quota;
+use super::searches::Searches;
+use super::turns::Turns;
+use super::{Limits, Result, WallClock};
+use crate::store::Store;
+
+const MOST_LOADED: usize = 8;
+
+pub struct Records {
+    store: Store,
+    clock: WallClock,
+    limits: Limits,
+    lists: Lists,
+    /// For its threads: reading, writing and drawing are too slow for an HTTP worker.
+    searches: Arc<Searches>,
+    pub(super) imports: Quota,
+    large_imports: Turns,
+    /// With its variations a record can take tens of megabytes, so each player has one in memory at a time.
+    loaded: Turns,
+    stopping: CancellationToken,
+}
+
+impl Records {
+    pub(super) fn new(
+        store: Store,
+        clock: WallClock,
+        limits: Limits,
+        lists: Lists,
+        searches: Arc<Searches>,
+        stopping: CancellationToken,
+    ) -> Records {
+        Records {
+            store,
+            clock,
+            limits,
+            lists,
+            searches,
+            imports: Quota::new(limits.imports),
+            large_imports: Turns::new(1, 1, 2 * limits.imports),
+            loaded: Turns::new(1, MOST_LOADED - 1, limits.queued_jobs),
+            stopping,
+        }
+    }
+
+    /// Loads a record when it is the holder's turn, and works on it in the pool.
+    pub async fn with_loaded<R: Send + 'static, T: Send + 'static>(
+        &self,
+        holder: &str,
+        load: impl Future<Output = Result<R>>,
+        work: impl FnOnce(R) -> T + Send + 'static,
+    ) -> Result<T> {
+        let (turn, record) = (self.loaded.take(holder).await?, load.await?);
+        self.searches
+            .pool
+            .run(Lane::Brief, holder, move |_| {
+                let _turn = turn;
+                work(record)
+            })
+            .await
+    }
+}

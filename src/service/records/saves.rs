@@ -1,0 +1,143 @@
+//! Saves (残局): named copies that outlive the game they came from.
+
+use super::{Annotated, Records};
+use crate::game::{GameId, PlayerId, Save, SaveId, Snapshot};
+use crate::record::{Notes, Tags, left_out_of_copy};
+use crate::rules::Message;
+use crate::service::call::resource;
+use crate::service::games::access::load_own;
+use crate::service::{Call, Caller, Error, Origin, Page, PageRequest, Proven, Result, SaveFilter};
+use crate::store::SaveColumns;
+use crate::text::{Note, Title};
+
+#[derive(Clone, Debug)]
+pub struct NewSave {
+    pub name: Title,
+    pub note: Option<Note>,
+    pub origin: Origin,
+}
+
+/// `None` leaves a part as it is.
+#[derive(Clone, Debug)]
+pub struct SaveEdit {
+    pub name: Option<Title>,
+    pub note: Option<Option<Note>>,
+    pub origin: Option<Origin>,
+}
+
+impl Records {
+    pub async fn save(&self, player: &PlayerId, id: &SaveId) -> Result<Save> {
+        self.store.read().await?.save(id, player).await?.ok_or_else(Error::no_such_save)
+    }
+
+    pub async fn saves(
+        &self,
+        caller: &Proven,
+        filter: &SaveFilter,
+        page: &PageRequest,
+    ) -> Result<Page<Save>> {
+        self.lists.saves(&caller.player, filter, page).await
+    }
+
+    pub async fn annotated_save(&self, player: &PlayerId, id: &SaveId) -> Result<Annotated> {
+        let Save { name, snapshot, .. } = self.save(player, id).await?;
+        let (mut tags, notes) =
+            self.store.read().await?.save_notes(id).await?.ok_or_else(Error::no_such_save)?;
+        tags.insert("Title".into(), name);
+        Ok(Annotated { snapshot, tags, notes })
+    }
+
+    /// What a game that is opened from `origin` does not take with it: it has the moves alone.
+    pub async fn left_behind(&self, caller: &Caller, origin: &Origin) -> Result<Vec<Message>> {
+        let turn = self.loaded.take_regardless(caller.player.as_str());
+        let (tags, notes) = match origin {
+            Origin::Game { id, .. } => {
+                let (_turn, seated) = (turn.await?, load_own(&self.store, caller, id, None).await?);
+                let notes = self.notes(&seated).await?;
+                (seated.game.state.header.tags, notes)
+            }
+            // The save still has its tags, and most are those that a game gets by itself.
+            Origin::Save { id, .. } => {
+                let _turn = turn.await?;
+                (Tags::new(), self.annotated_save(&caller.player, id).await?.notes)
+            }
+            Origin::Described(_) | Origin::Library { .. } => return Ok(Vec::new()),
+        };
+        Ok(left_out_of_copy((&tags, &notes), (&Tags::new(), &Notes::default())))
+    }
+
+    /// A game's tags, comments and variations are saved with it, as far as the saved moves go.
+    async fn copy(&self, caller: &Caller, origin: &Origin) -> Result<(Snapshot, SaveColumns)> {
+        let Annotated { snapshot, tags, notes } = match origin {
+            Origin::Game { id, ply } => {
+                let whole = self.annotated(&load_own(&self.store, caller, id, None).await?).await?;
+                Annotated { snapshot: whole.snapshot.at(*ply)?, ..whole }
+            }
+            _ => {
+                let snapshot = origin.snapshot(&self.store, caller, (self.clock)()).await?;
+                Annotated { snapshot, tags: Tags::new(), notes: Notes::default() }
+            }
+        };
+        let columns = SaveColumns::of(source(origin), &snapshot, &tags, notes.until(snapshot.line.ply()));
+        Ok((snapshot, columns))
+    }
+
+    pub async fn create_save(&self, call: &Call, NewSave { name, note, origin }: NewSave) -> Result<Save> {
+        let _turn = self.loaded.take(call.player().as_str()).await?;
+        let create = async {
+            let (snapshot, columns) = self.copy(&call.caller, &origin).await?;
+            let (id, source) = (SaveId::random(&mut rand::rng()), source(&origin).cloned());
+            let (name, note) = (name.into(), note.map(String::from));
+            let save = Save { id: id.clone(), name, note, created_at: (self.clock)(), source, snapshot };
+            let (player, storage) = (call.player().clone(), self.limits.storage_of(&call.caller));
+            call.transact(&self.store, id.as_str(), async move |mut tx| {
+                storage.lock(&mut tx).await?;
+                tx.insert_save(&save, &player, &columns).await?;
+                let bytes = tx.weigh_save(&save.id).await?;
+                storage.add(&mut tx, 1, bytes).await?;
+                Ok(save)
+            })
+            .await
+        };
+        call.create_once(&self.store, create, async |used| self.save(call.player(), &resource(&used)?).await)
+            .await
+    }
+
+    pub async fn edit_save(&self, caller: &Caller, id: &SaveId, edit: SaveEdit) -> Result<Save> {
+        let _turn = self.loaded.take(caller.player.as_str()).await?;
+        let columns = match &edit.origin {
+            Some(origin) => Some(self.copy(caller, origin).await?.1),
+            None => None,
+        };
+        let (id, player, storage) = (id.clone(), caller.player.clone(), self.limits.storage_of(caller));
+        self.store
+            .transact(async move |mut tx| {
+                storage.lock(&mut tx).await?;
+                let (name, note) = tx.lock_save(&id, &player).await?.ok_or_else(Error::no_such_save)?;
+                let note = edit.note.map_or(note, |note| note.map(String::from));
+                tx.label_save(&id, &edit.name.map_or(name, String::from), note.as_deref()).await?;
+                if let Some(columns) = &columns {
+                    tx.overwrite_save(&id, columns).await?;
+                }
+                let growth = tx.weigh_save(&id).await?;
+                storage.add(&mut tx, 0, growth).await?;
+                tx.save(&id, &player).await?.ok_or_else(Error::no_such_save)
+            })
+            .await
+    }
+
+    pub async fn delete_save(&self, caller: &Caller, id: &SaveId) -> Result<()> {
+        let (id, player, storage) = (id.clone(), caller.player.clone(), self.limits.storage_of(caller));
+        self.store
+            .transact(async move |mut tx| {
+                storage.lock(&mut tx).await?;
+                let bytes = tx.delete_save(&id, &player).await?.ok_or_else(Error::no_such_save)?;
+                storage.add(&mut tx, -1, -bytes).await
+            })
+            .await
+    }
+}
+
+fn source(origin: &Origin) -> Option<&GameId> {
+    if let Origin::Game { id, .. } = origin { Some(id) } else { None }
+}

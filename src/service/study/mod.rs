@@ -1,0 +1,74 @@
+//! Learning from the computer: analysis of a position, hints and reviews.
+
+pub(super) mod fair_play;
+mod likeness;
+pub(super) mod reviews;
+
+use std::sync::Arc;
+
+pub use reviews::Review;
+use tokio_util::sync::CancellationToken;
+
+use self::fair_play::Help;
+use super::games::access::load_own;
+use super::games::thinking_time;
+use super::pool::Lane;
+use super::searches::Searches;
+use super::{Caller, Described, Error, Result, WallClock};
+use crate::ai::{Analysis, SearchLimits};
+use crate::game::GameId;
+use crate::rules::GameHistory;
+use crate::store::Store;
+
+pub struct Study {
+    pub(super) store: Store,
+    pub(super) clock: WallClock,
+    pub(super) searches: Arc<Searches>,
+    pub(super) stopping: CancellationToken,
+}
+
+impl Study {
+    /// A position in which the game is over has no lines.
+    pub async fn analyse(
+        &self,
+        caller: &Caller,
+        described: &Described,
+        limits: SearchLimits,
+    ) -> Result<(GameHistory, Analysis)> {
+        match described.resolve()? {
+            (history, Some(_)) => Ok((history, Analysis::default())),
+            (history, None) => self.search(caller, history, limits).await,
+        }
+    }
+
+    pub async fn hint(
+        &self,
+        caller: &Caller,
+        id: &GameId,
+        version: Option<u64>,
+    ) -> Result<(GameHistory, Analysis)> {
+        let seated = load_own(&self.store, caller, id, version).await?;
+        let game = &seated.game;
+        if let Err(refusal) =
+            fair_play::require_no_rival(&game.state).and_then(|()| game.require_unfinished())
+        {
+            return Err(Error::refused_by(seated, refusal));
+        }
+        self.search(caller, game.history().clone(), SearchLimits::within(thinking_time(game).into())).await
+    }
+
+    async fn search(
+        &self,
+        caller: &Caller,
+        history: GameHistory,
+        limits: SearchLimits,
+    ) -> Result<(GameHistory, Analysis)> {
+        fair_play::allow(&self.store, &caller.player, &history, Help::Analysis).await?;
+        let (_permit, engines) = (self.searches.admit(caller)?, self.searches.engines.clone());
+        let search = self.searches.pool.run(Lane::Study, caller.player.as_str(), move |cancelled| {
+            let analysis = engines.analyse(&history, limits, cancelled);
+            (history, analysis)
+        });
+        self.stopping.run_until_cancelled(search).await.unwrap_or(Err(Error::Stopping))
+    }
+}

@@ -1,0 +1,7 @@
+//! What the server does with nobody asking.
+
+mod scheduler;
+mod timekeeper;
+
+pub use scheduler::{Scheduler, Work};
+pub use timekeeper::Timekeeper;

@@ -1,0 +1,126 @@
+//! Who sits at which game.
+
+use sqlx::{query, query_scalar};
+
+use crate::game::{GameId, PlayerId, Seat, ShareKey, State};
+use crate::rules::{BySide, Side};
+use crate::store::db::sql;
+use crate::store::stored::parse;
+use crate::store::{StoreError, Tx};
+
+/// A player at a game.
+#[derive(Clone, Debug)]
+pub struct Occupant {
+    pub player: PlayerId,
+    pub seat: Seat,
+    pub name: Option<String>,
+    /// The player has deleted the game, which the opponent still has.
+    pub has_left: bool,
+    pub share_key: Option<ShareKey>,
+    /// Now or ever: a spectator keeps the game's id when the key is revoked.
+    pub has_shared: bool,
+}
+
+impl Occupant {
+    pub fn new(player: PlayerId, seat: Seat, name: Option<String>) -> Occupant {
+        Occupant { player, seat, name, has_left: false, share_key: None, has_shared: false }
+    }
+}
+
+/// A game or its summary, seen from one seat.
+#[derive(Clone, Debug)]
+pub struct Seated<G> {
+    pub game: G,
+    /// Whose seat it is.
+    pub player: PlayerId,
+    /// `None` for a spectator, who looks over that player's shoulder.
+    pub seat: Option<Seat>,
+    pub opponent: Option<PlayerId>,
+    /// The opponent has deleted the game, or the account, or there never was one.
+    pub is_alone: bool,
+    /// The names of the people at the board.
+    pub names: BySide<Option<String>>,
+}
+
+impl<G> Seated<G> {
+    pub fn new(game: G, state: impl Fn(&G) -> &State, occupants: &[Occupant], own: usize) -> Seated<G> {
+        let Occupant { player, seat, .. } = &occupants[own];
+        let name = |side| {
+            occupants.iter().find(|one| one.seat == Seat::Owner || one.seat == Seat::Side(side))?.name.clone()
+        };
+        let names =
+            if state(&game).is_record() { state(&game).header.names.clone() } else { BySide::from_fn(name) };
+        let opponent = occupants.iter().map(|one| &one.player).find(|other| *other != player).cloned();
+        let is_alone = occupants.iter().all(|one| one.player == *player || one.has_left);
+        Seated { game, is_alone, player: player.clone(), seat: Some(*seat), opponent, names }
+    }
+
+    pub fn players(&self) -> Vec<PlayerId> {
+        [self.player.clone()].into_iter().chain(self.opponent.clone()).collect()
+    }
+}
+
+pub(super) fn seat(side: Option<i64>) -> Seat {
+    side.map_or(Seat::Owner, |side| Seat::Side(if side == 0 { Side::First } else { Side::Second }))
+}
+
+impl Tx {
+    pub async fn insert_seat(
+        &mut self,
+        game: &GameId,
+        player: &PlayerId,
+        seat: Seat,
+        bytes: i64,
+    ) -> Result<(), StoreError> {
+        let side = if let Seat::Side(side) = seat { Some(side as i64) } else { None };
+        let insert = "INSERT INTO seats (game, player, side, bytes, created_at, variant, mode, status)
+                      SELECT id, $2, $3, $4, created_at, variant, mode, status FROM games WHERE id = $1";
+        sql!(self.execute(query(insert).bind(game.as_str()).bind(player.as_str()).bind(side).bind(bytes)))
+            .map(drop)
+    }
+
+    /// Copies the game's mode and status to its seats, whose indexes serve the lists.
+    pub async fn refresh_seats(&mut self, game: &GameId) -> Result<(), StoreError> {
+        let update = "UPDATE seats SET (mode, status) = (SELECT mode, status FROM games WHERE id = $1) WHERE game = $1";
+        sql!(self.execute(query(update).bind(game.as_str()))).map(drop)
+    }
+
+    /// Gives the bytes that the seat counted for, or `None` if the player no longer had the game.
+    pub async fn leave_seat(&mut self, game: &GameId, player: &PlayerId) -> Result<Option<i64>, StoreError> {
+        let forget = "DELETE FROM comments WHERE game = $1 AND player = $2";
+        sql!(self.execute(query(forget).bind(game.as_str()).bind(player.as_str())))?;
+        let hide = "UPDATE seats SET hidden = 1, share_key = NULL WHERE game = $1 AND player = $2 AND hidden = 0 RETURNING bytes";
+        sql!(self.fetch_optional(query_scalar(hide).bind(game.as_str()).bind(player.as_str())))
+    }
+
+    /// Says whether the player still has the game.
+    pub async fn add_to_seat(
+        &mut self,
+        game: &GameId,
+        player: &PlayerId,
+        bytes: i64,
+    ) -> Result<bool, StoreError> {
+        let add = "UPDATE seats SET bytes = bytes + $3 WHERE game = $1 AND player = $2 AND hidden = 0";
+        Ok(sql!(self.execute(query(add).bind(game.as_str()).bind(player.as_str()).bind(bytes)))? == 1)
+    }
+
+    /// The seat's key, which is `fresh` unless it had one. `None` if the player has no such game.
+    pub async fn share(
+        &mut self,
+        game: &GameId,
+        player: &PlayerId,
+        fresh: &ShareKey,
+    ) -> Result<Option<ShareKey>, StoreError> {
+        let share = "UPDATE seats SET share_key = COALESCE(share_key, $3), was_shared = 1
+                     WHERE game = $1 AND player = $2 AND hidden = 0 RETURNING share_key";
+        let key: Option<String> = sql!(self.fetch_optional(
+            query_scalar(share).bind(game.as_str()).bind(player.as_str()).bind(fresh.as_str())
+        ))?;
+        key.map(|key| parse("share_key", &key)).transpose()
+    }
+
+    pub async fn unshare(&mut self, game: &GameId, player: &PlayerId) -> Result<(), StoreError> {
+        let unshare = "UPDATE seats SET share_key = NULL WHERE game = $1 AND player = $2";
+        sql!(self.execute(query(unshare).bind(game.as_str()).bind(player.as_str()))).map(drop)
+    }
+}
