@@ -10,11 +10,12 @@ import { fileURLToPath } from "node:url";
 const target = process.env.CARGO_TARGET_DIR ?? fileURLToPath(new URL("../target", import.meta.url));
 const binary = process.env.QIJU_BINARY ?? join(target, "debug", "qiju");
 
-export async function startServer() {
+/** @param {string[]} [extraFlags] */
+export async function startServer(extraFlags = []) {
   const folder = mkdtempSync(join(tmpdir(), "qiju-"));
   const launch = async (listen = "127.0.0.1:0", database = "qiju.db") => {
     const flags = ["--listen", listen, "--database", join(folder, database), "--rate-limit", "0"];
-    const child = spawn(binary, flags, { stdio: ["ignore", "pipe", "inherit"] });
+    const child = spawn(binary, [...flags, ...extraFlags], { stdio: ["ignore", "pipe", "inherit"] });
     const [greeting] = await once(child.stdout, "data");
     return { child, address: String(greeting).split("\n")[0].split("//")[1] };
   };

@@ -1,0 +1,111 @@
+// Who this browser is. All its tabs are one player: a guest, or the server's owner.
+// A browser that has been both keeps both accounts, and shows their games together.
+
+import { observable } from "../state/observable.js";
+import { local } from "../state/storage.js";
+import { request } from "./request.js";
+import { info } from "./server.js";
+import { heldTokens, keepToken, preferOwner, prefersOwner, usableToken } from "./tokens.js";
+import { isRefusal, Refusal, randomKey } from "./transport.js";
+
+/** @import { Token } from "./types.js" */
+
+/** The idempotency key of a sign-up under way. Tabs share it, so they are given the same guest. */
+const SIGN_UP = "qiju.signing-up";
+
+/** True while a call waits for the key without which this server takes no guest. */
+export const needsSignUpKey = observable(false);
+
+/** Becomes true if a new guest had to stand in for an account that this server does not know. */
+export const hasStandIn = observable(false);
+
+/** On an open server the owner needs no token. @returns {Token | undefined} */
+const ownersAccount = () => usableToken("owner") ?? (info.needs_token ? undefined : null);
+
+/** The guest comes first: where both have a seat in one game, it is the guest that this browser took. */
+export const heldAccounts = () =>
+  [usableToken("guest"), ownersAccount()].filter((token) => token !== undefined);
+
+/** Whose new games are. Undefined until the browser has signed up. */
+export function heldPlayer() {
+  const accounts = heldAccounts();
+  return prefersOwner() ? accounts.at(-1) : accounts.at(0);
+}
+
+/** Signs up if need be. @returns {Promise<Token>} */
+export async function currentPlayer() {
+  const player = heldPlayer();
+  return player === undefined ? guest() : player;
+}
+
+/** Everyone is the owner on an open server, so a seat opposite the owner takes a guest. New games stay the owner's. */
+export async function invitedPlayer() {
+  const player = await currentPlayer();
+  if (player !== null) return player;
+  preferOwner(true);
+  return guest();
+}
+
+/** @type {Promise<void> | undefined} */
+let signingUp;
+
+/** @returns {Promise<string>} */
+async function guest() {
+  for (;;) {
+    const token = usableToken("guest");
+    if (token) return token;
+    signingUp ??= (info.needs_signup_key ? signUpByHand() : signUp()).finally(() => {
+      signingUp = undefined;
+    });
+    await signingUp;
+  }
+}
+
+/** Resolves once this tab or another has signed up. @returns {Promise<void>} */
+function signUpByHand() {
+  needsSignUpKey.set(true);
+  return new Promise((resolve) => {
+    const notice = () => usableToken("guest") && needsSignUpKey.set(false);
+    addEventListener("storage", notice);
+    const unsubscribe = needsSignUpKey.subscribe(() => {
+      removeEventListener("storage", notice);
+      unsubscribe();
+      resolve();
+    });
+  });
+}
+
+/** @param {string} [key] The server's sign-up key, if it has one. */
+export async function signUp(key) {
+  const register = async () => {
+    if (usableToken("guest")) return;
+    const idempotencyKey = local.get(SIGN_UP) ?? randomKey();
+    local.set(SIGN_UP, idempotencyKey);
+    try {
+      const { token } = await request("POST /v1/players", { body: { signup_key: key }, idempotencyKey });
+      hasStandIn.set(heldTokens().some((held) => held !== token) && !usableToken("owner"));
+      keepToken("guest", token);
+    } catch (error) {
+      if (!(error instanceof Refusal && usableToken("guest"))) throw error;
+    } finally {
+      local.set(SIGN_UP, null);
+    }
+  };
+  // Browsers have locks only on HTTPS and localhost.
+  await (navigator.locks?.request(SIGN_UP, register) ?? register());
+  needsSignUpKey.set(false);
+}
+
+/** Takes the owner's token, and says whether it was one. @param {string} token */
+export async function signInAsOwner(token) {
+  if (!/^[!-~]+$/.test(token)) return false;
+  try {
+    if ((await request("GET /v1/players/me", { token })).id !== "local") return false;
+  } catch (error) {
+    if (isRefusal(error, "unauthorized")) return false;
+    throw error;
+  }
+  keepToken("owner", token);
+  preferOwner(true);
+  return true;
+}

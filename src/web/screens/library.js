@@ -1,0 +1,117 @@
+// `#/library`: classics, openings and puzzles. `#/library/ID` shows one. A problem becomes a game with its first move.
+
+import { libraryOf, nextProblem } from "../api/library.js";
+import { request } from "../api/request.js";
+import { variantOf } from "../api/server.js";
+import { createGame, goToGame, startGame } from "../game/open.js";
+import { sendMove } from "../game/outbox.js";
+import { cardList } from "../lists/card-list.js";
+import { solvedPuzzles } from "../state/memory.js";
+import { navigate } from "../state/router.js";
+import { useStudy } from "../study/line.js";
+import { Preview } from "../study/preview.js";
+import { useAction, useLoad } from "../ui/hooks.js";
+import { tellError } from "../ui/notices.js";
+import { h, useState } from "../ui/preact.js";
+import { playSound } from "../ui/sound.js";
+import { Waiting } from "../ui/waiting.js";
+import { goalText, joined } from "../words/phrases.js";
+import { words } from "../words/words.js";
+
+/** @import { Entry } from "../api/types.js" */
+
+/** @param {string} text */
+const folded = (text) => text.normalize("NFKC").toLowerCase();
+
+function EntryList() {
+  const solved = solvedPuzzles.all();
+  return cardList({
+    title: words.library.title,
+    filter: {
+      name: "kind",
+      label: words.library.kind,
+      all: words.library.allKinds,
+      options: Object.entries(words.library.kinds),
+    },
+    open:
+      ({ q = "", variant, own }) =>
+      async (count, signal) => {
+        const fits = (/** @type {Entry} */ { kind, title, description }) =>
+          (own ?? kind) === kind && folded(`${title} ${description}`).includes(folded(q));
+        const entries = (await libraryOf(variant, signal)).filter(fits);
+        return { items: entries.slice(0, count), hasMore: entries.length > count, damaged: 0 };
+      },
+    describe: ({ id, title, description, goal, variant }) => ({
+      address: `#/library/${id}`,
+      title,
+      badge: solved.has(id) && words.library.solved,
+      lines: [joined([variantOf(variant).name, goal && goalText(goal)]), description],
+    }),
+    empty: words.lists.noMatch,
+  });
+}
+
+/** @param {{entry: Entry}} props */
+function EntryPreview({ entry }) {
+  const { id, title, description, goal } = entry;
+  const study = useStudy(entry);
+  const [firstMove, setFirstMove] = useState(/** @type {string | undefined} */ (undefined));
+  const solving = useAction((error) => {
+    setFirstMove(undefined);
+    tellError(error);
+  });
+
+  /** @param {string} move */
+  function solve(move) {
+    setFirstMove(move);
+    playSound("move");
+    solving.run(async (signal) => {
+      const { game, token } = await createGame({ from: { library: id }, title }, { signal });
+      sendMove(game, token, move);
+      goToGame(game, token, { replace: true });
+    });
+  }
+
+  /** @param {AbortSignal} signal */
+  async function skip(signal) {
+    navigate(`#/library/${nextProblem(await libraryOf(entry.variant, signal), entry)?.id ?? ""}`, {
+      replace: true,
+    });
+  }
+
+  if (!goal) {
+    const run = (/** @type {AbortSignal} */ signal) =>
+      startGame({ from: { library: id, ply: study.ply }, title }, { signal });
+    const isDisabled = study.isAtHead && entry.result !== null;
+    return h(Preview, {
+      study,
+      title,
+      description,
+      nearSide: 0,
+      actions: [{ label: words.saves.play, isPrimary: true, isDisabled, run }],
+    });
+  }
+  return h(Preview, {
+    study,
+    title,
+    headline: joined([words.game.toMove(words.sides[entry.turn]), goalText(goal)]),
+    description: joined([solvedPuzzles.get(id) && words.library.solved, title, description]),
+    nearSide: study.firstMover,
+    actions: [{ label: words.puzzle.skip, run: skip }],
+    pending: firstMove,
+    onMove: solve,
+  });
+}
+
+/** @param {{id: string}} props */
+function OneEntry({ id }) {
+  const load = useLoad((signal) => request("GET /v1/library/{id}", { path: { id }, signal }), []);
+  return load.value
+    ? h(EntryPreview, { entry: load.value })
+    : h(Waiting, { load, missing: words.library.missing });
+}
+
+/** @param {import("../shell/screens.js").ScreenProps} props */
+export default function LibraryScreen({ argument }) {
+  return argument ? h(OneEntry, { id: argument }) : h(EntryList, null);
+}

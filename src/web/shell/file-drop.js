@@ -1,0 +1,20 @@
+// Files that are dropped anywhere on the page go to the import screen.
+
+import { observable } from "../state/observable.js";
+import { navigate } from "../state/router.js";
+import { useWindowEvent } from "../ui/hooks.js";
+
+export const droppedFiles = observable(/** @type {File[] | null} */ (null));
+
+export function useFileDrop() {
+  useWindowEvent(
+    "dragover",
+    (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
+  );
+  useWindowEvent("drop", (event) => {
+    if (!event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    droppedFiles.set([...event.dataTransfer.files]);
+    navigate("#/import");
+  });
+}

@@ -1,0 +1,26 @@
+// Asks for the key of a server that takes no guest without one.
+
+import { signUp } from "../api/player.js";
+import { isRefusal } from "../api/transport.js";
+import { Form, TextField } from "../ui/fields.js";
+import { h, useState } from "../ui/preact.js";
+import { words } from "../words/words.js";
+
+export function SignUp() {
+  const [key, setKey] = useState("");
+  const onSubmit = () =>
+    signUp(key.trim()).catch((error) =>
+      isRefusal(error, "forbidden", "unauthorized") ? words.account.wrongKey : Promise.reject(error),
+    );
+  return h(
+    "div",
+    { class: "page narrow" },
+    h("h1", null, words.account.signUp),
+    h("p", { class: "faint" }, words.account.whereKey),
+    h(
+      Form,
+      { submit: words.account.join, onSubmit, beside: h("a", { href: "#/sign-in" }, words.account.signIn) },
+      h(TextField, { label: words.account.key, value: key, onChange: setKey, required: true }),
+    ),
+  );
+}
