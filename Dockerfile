@@ -5,6 +5,7 @@ RUN cargo build --release --locked
 
 FROM debian:bookworm-slim
 RUN useradd --system --uid 10001 qiju && install -d -o qiju /data
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /source/target/release/qiju /usr/local/bin/qiju
 USER 10001
 ENV QIJU_LISTEN=0.0.0.0:8080 QIJU_DATABASE=/data/qiju.db

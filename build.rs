@@ -1,5 +1,8 @@
-//! `sqlx::migrate!` reads its folders at compile time, and Cargo would not notice a new file in them.
+//! Migrations and, in a release, the page are read at compile time. Cargo would not notice a new file among them.
 
 fn main() {
     println!("cargo::rerun-if-changed=migrations");
+    if std::env::var("PROFILE").is_ok_and(|profile| profile == "release") {
+        println!("cargo::rerun-if-changed=src/web");
+    }
 }

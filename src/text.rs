@@ -8,6 +8,8 @@ use std::ops::Deref;
 pub struct Text<const LONGEST: usize>(String);
 
 pub type PlayerName = Text<50>;
+/// What its player calls the device of a session.
+pub type DeviceName = Text<100>;
 /// Of a game, or the name of a save.
 pub type Title = Text<200>;
 /// On a save.

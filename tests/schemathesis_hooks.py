@@ -1,4 +1,4 @@
-"""Gives most generated requests a real game, save or invitation, so that they get past the 404."""
+"""Gives most generated requests a real game, save, seek or invitation, so that they get past the 404."""
 
 import random
 
@@ -43,5 +43,7 @@ def before_call(context, case, kwargs):
         subject = post("/v1/saves", {"name": "残局", "game": game["id"]}) if is_save else game
         case.path_parameters["id"] = subject["id"]
         (case.query or {}).pop("key", None)
+    elif case.path.startswith("/v1/seeks/"):
+        case.path_parameters["id"] = post("/v1/seeks", {})["id"]
     elif case.path.startswith("/v1/invites/"):
         case.path_parameters["code"] = post("/v1/games", {"mode": "online"})["invite"]

@@ -1,11 +1,13 @@
 //! The command line: flags and subcommands.
 
+mod app;
 mod bench;
 mod database;
 mod engine;
 mod health;
 mod import;
 mod log;
+mod players;
 mod serve;
 mod signal;
 mod token;
@@ -16,6 +18,7 @@ use std::process::ExitCode;
 use anyhow::anyhow;
 use clap::{Parser, Subcommand};
 
+use crate::game::Refusal;
 use crate::rules::{GameHistory, Setup, Variant};
 use crate::service::Error;
 
@@ -32,11 +35,13 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Serve the API
-    Serve(serve::Flags),
+    Serve(Box<serve::Flags>),
     /// Import game records from files and folders
     Import(import::Flags),
     /// Print a new token of the player `local`, the server's owner
     Token(token::Flags),
+    /// List, ban, rename, reset or delete players
+    Players(players::Flags),
     /// Write a database, which may be in use, into one new file
     Backup(database::BackupFlags),
     /// Copy one database into another and verify it, as from SQLite to PostgreSQL
@@ -62,12 +67,13 @@ enum Command {
 
 pub fn run() -> ExitCode {
     let Arguments { command, serve } = Arguments::parse_from(engine::command_line());
-    let result = match command.unwrap_or(Command::Serve(serve)) {
-        Command::Serve(flags) => serve::run(flags),
+    let result = match command.unwrap_or(Command::Serve(serve.into())) {
+        Command::Serve(flags) => serve::run(*flags),
         Command::Perft { variant, depth, fen } => perft(variant, depth, fen.as_deref()),
         Command::Engine { variant } => crate::ai::protocol::speak(variant).map_err(Into::into),
         Command::Import(flags) => import::run(flags),
         Command::Token(flags) => token::run(flags),
+        Command::Players(flags) => players::run(flags),
         Command::Backup(flags) => database::backup(flags),
         Command::Copy(flags) => database::copy(flags),
         Command::Bench(flags) => bench::run(flags),
@@ -94,6 +100,11 @@ fn explain(error: Error) -> anyhow::Error {
     match error {
         Error::Record(failure) => anyhow!(failure.message.en),
         Error::Unauthorized(_) => anyhow!("there is no such player"),
+        Error::NotFound(message)
+        | Error::Refused(Refusal::Forbidden(message) | Refusal::Invalid { message, .. }, _) => {
+            anyhow!(message.en)
+        }
+        Error::UsernameTaken => anyhow!("another player has this username"),
         Error::Full => anyhow!("the player has no room for so many games"),
         Error::Stopping => anyhow!("interrupted"),
         Error::Storage(reason) => anyhow!("the database is unavailable: {reason}"),

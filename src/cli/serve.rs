@@ -9,11 +9,12 @@ use clap::Args;
 use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
 use ipnet::IpNet;
 
+use super::app::App;
 use super::database::{Database, cannot_open};
 use super::engine::OutsideEngines;
 use super::log::Log;
 use super::signal::{self, Stop};
-use crate::http::{self, Listeners, Policy, Tokenless};
+use crate::http::{self, Listeners, Policy, Signup, Tokenless};
 use crate::service::{Options, Services};
 
 /// Connections that may wait to be accepted, as when every client returns at once after a restart.
@@ -50,6 +51,9 @@ pub struct Flags {
     /// A secret that new players must bring; implies --no-local
     #[arg(long, env = "QIJU_SIGNUP_KEY", hide_env_values = true, value_name = "KEY", value_parser = NonEmptyStringValueParser::new())]
     signup_key: Option<String>,
+    /// Take no new players, apart from an app's own users; implies --no-local
+    #[arg(long, env = "QIJU_NO_SIGNUP", value_parser = BoolishValueParser::new())]
+    no_signup: bool,
     /// A site whose pages may call the API with a token, such as https://example.org, or * for any
     #[arg(long, env = "QIJU_CORS_ORIGIN", value_delimiter = ',', value_name = "ORIGIN", value_parser = origin)]
     cors_origin: Vec<String>,
@@ -60,6 +64,8 @@ pub struct Flags {
     metrics_listen: Option<String>,
     #[command(flatten)]
     log: Log,
+    #[command(flatten)]
+    app: App,
 }
 
 fn network(text: &str) -> Result<IpNet, &'static str> {
@@ -86,10 +92,16 @@ fn origin(text: &str) -> Result<String, &'static str> {
 
 impl Flags {
     fn policy(&self) -> anyhow::Result<Policy> {
-        let is_closed = self.no_local || self.signup_key.is_some() || !self.trusted_proxy.is_empty();
+        let signup = match (self.no_signup, self.signup_key.clone()) {
+            (true, _) => Signup::Closed,
+            (false, key) => key.map_or(Signup::Open, Signup::WithKey),
+        };
+        let is_closed = self.no_local || signup != Signup::Open || !self.trusted_proxy.is_empty();
         let tokenless = match (self.open, is_closed) {
             (true, true) => {
-                return Err(anyhow!("--open contradicts --no-local, --trusted-proxy and --signup-key"));
+                return Err(anyhow!(
+                    "--open contradicts --no-local, --trusted-proxy, --signup-key and --no-signup"
+                ));
             }
             (true, false) => Tokenless::Anyone,
             (false, true) => Tokenless::Nobody,
@@ -99,7 +111,7 @@ impl Flags {
             tokenless,
             rate_limit: self.rate_limit,
             trusted_proxies: self.trusted_proxy.clone(),
-            signup_key: self.signup_key.clone(),
+            signup,
             cors_origins: self.cors_origin.clone(),
         })
     }
@@ -107,9 +119,12 @@ impl Flags {
 
 #[tokio::main(flavor = "current_thread")]
 pub async fn run(flags: Flags) -> anyhow::Result<()> {
+    let outbound = flags.app.outbound()?;
     let location = flags.database.locate()?;
     flags.log.start()?;
     let policy = flags.policy()?;
+    let (app_users, webhooks) = (flags.app.users(outbound.clone()).await?, flags.app.receiver(outbound)?);
+    let options = Options { engines: flags.engines.all(), app_users, webhooks, ..Options::default() };
     // Every stream holds a file descriptor, and the usual soft limit is only 1,024.
     if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
         tracing::warn!(%error, "the limit on open files stays as it was");
@@ -125,7 +140,6 @@ pub async fn run(flags: Flags) -> anyhow::Result<()> {
         bind(listen).with_context(|| format!("cannot listen on {listen} for --metrics-listen"))
     };
     let metrics = flags.metrics_listen.as_deref().map(bind_metrics).transpose()?;
-    let options = Options { engines: flags.engines.all(), ..Options::default() };
     let stop = signal::stop()?;
     let services = Services::start(&location, options).await.with_context(|| cannot_open(&location))?;
 

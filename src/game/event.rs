@@ -1,6 +1,7 @@
 //! What has happened to a game. It is told from the game itself, so no way of changing one can forget to report.
 
-use super::{Game, Mode, Status, Time};
+use super::{Game, Mode, Offer, Status, Time};
+use crate::rules::Side;
 
 /// A game at one moment: enough to tell later what has happened to it, and whether anyone else has changed it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +13,7 @@ pub struct Revision {
     status: Status,
     ply: usize,
     has_invite: bool,
+    offer: Option<Offer>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +22,9 @@ pub enum Event {
     Moved,
     TookBack {
         to_ply: usize,
+    },
+    Offered {
+        by: Side,
     },
     /// Of a game that was there before.
     ModeOrStatusChanged,
@@ -39,6 +44,7 @@ impl Game {
             status: state.status(),
             ply: self.line.ply(),
             has_invite: state.invite.is_some(),
+            offer: state.offer,
         }
     }
 
@@ -54,6 +60,7 @@ impl Game {
         let events = [
             (now.ply > then.ply).then_some(Event::Moved),
             (now.ply < then.ply).then_some(Event::TookBack { to_ply: now.ply }),
+            now.offer.filter(|_| now.offer != then.offer).map(|Offer { by, .. }| Event::Offered { by }),
             earlier
                 .filter(|then| (then.mode, then.status) != (now.mode, now.status))
                 .map(|_| Event::ModeOrStatusChanged),

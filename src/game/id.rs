@@ -15,7 +15,7 @@ pub struct MalformedId;
 macro_rules! random_name {
     ($(#[$doc:meta])* $name:ident, $length:literal) => {
         $(#[$doc])*
-        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(String);
 
         impl $name {
@@ -49,6 +49,7 @@ random_name!(GameId, 12);
 random_name!(SaveId, 12);
 random_name!(PlayerId, 12);
 random_name!(SessionId, 12);
+random_name!(SeekId, 12);
 random_name!(
     /// Gives the empty seat of an online game to whoever brings it first.
     InviteCode,

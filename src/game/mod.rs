@@ -7,10 +7,13 @@ mod goal;
 mod id;
 mod line;
 mod offer;
+mod rating;
 mod refusal;
+mod seek;
 mod settings;
 mod snapshot;
 mod state;
+mod terms;
 mod time;
 mod undo;
 
@@ -18,15 +21,18 @@ pub use clock::{Clock, Stopwatch, TimeControl};
 pub use command::{Command, Edit};
 pub use event::{Event, Revision};
 pub use goal::{Goal, GoalKind, GoalState};
-pub use id::{GameId, InviteCode, MalformedId, PlayerId, SaveId, SessionId, ShareKey};
+pub use id::{GameId, InviteCode, MalformedId, PlayerId, SaveId, SeekId, SessionId, ShareKey};
 pub use line::{Line, Ply, Timing};
+pub use rating::{Rating, RatingChange};
 pub use refusal::{Refusal, StateConflict};
+pub use seek::{Seek, SeekState, TIMED_SEEK_LIFETIME, UNTIMED_SEEK_LIFETIME, Wish};
 pub use settings::{Mode, Seat, Seating, Settings, UndoPolicy};
 pub use snapshot::{Save, Snapshot};
 pub use state::{
     ClockReading, FIRST_MOVE_ALLOWANCE, Header, INVITATION_LIFETIME, Offer, OfferKind, Phase, Progress,
     State, Status,
 };
+pub use terms::Terms;
 pub use time::{Millis, Time};
 
 use crate::rules::{BySide, Ending, GameHistory, Outcome, Side};
@@ -111,16 +117,23 @@ impl Game {
         self.touch(now);
     }
 
-    pub fn name_rematch(&mut self, rematch: GameId, now: Time) {
-        self.state.rematch = Some(rematch);
+    /// Ends a waiting game that its second player is not coming to.
+    pub fn call_off(&mut self, now: Time) {
+        self.finish(Outcome::draw(Ending::Aborted), now);
         self.touch(now);
     }
 
-    /// Gives a rematch that was kept for one opponent a code, by which anyone can join it. Says whether it needed one.
+    pub fn name_rematch(&mut self, rematch: Option<GameId>, now: Time) {
+        self.state.rematch = rematch;
+        self.touch(now);
+    }
+
+    /// Gives a rematch that was kept for one opponent a code, by which anyone can join it, a guest too, so that it is no
+    /// longer rated. Says whether it needed one.
     pub fn invite_anyone(&mut self, code: InviteCode, now: Time) -> bool {
         let is_kept = self.state.phase == Phase::Waiting && self.state.invite.is_none();
         if is_kept {
-            self.state.invite = Some(code);
+            (self.state.invite, self.state.is_rated) = (Some(code), false);
             self.touch(now);
         }
         is_kept
@@ -142,7 +155,14 @@ impl Game {
         if self.history().can_win(!loser) { Outcome::win(!loser, reason) } else { Outcome::draw(reason) }
     }
 
+    pub fn have_both_moved(&self) -> bool {
+        self.line.ply() >= Side::BOTH.len()
+    }
+
     fn finish(&mut self, outcome: Outcome, now: Time) {
+        // One who was paired and never came loses no rating.
+        let is_void = self.state.is_rated && !self.have_both_moved();
+        let outcome = if is_void { Outcome::draw(Ending::Aborted) } else { outcome };
         self.change_phase(Phase::Finished(outcome), now);
         self.state.offer = None;
     }

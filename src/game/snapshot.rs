@@ -18,7 +18,10 @@ pub struct Save {
     pub id: SaveId,
     pub name: String,
     pub note: Option<String>,
+    /// Rises with every change.
+    pub version: u64,
     pub created_at: Time,
+    pub updated_at: Time,
     /// The game that it was copied from, which may have changed or gone since.
     pub source: Option<GameId>,
     pub snapshot: Snapshot,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Clock, GameId, InviteCode, Millis, Seat, Seating, Settings, Stopwatch, Time};
+use super::{Clock, GameId, InviteCode, Millis, RatingChange, Seat, Seating, Settings, Stopwatch, Time};
 use crate::rules::{BySide, MoveText, Outcome, Side};
 
 pub const INVITATION_LIFETIME: Millis = Millis::days(7);
@@ -72,6 +72,9 @@ pub struct State {
     pub invite: Option<InviteCode>,
     pub rematch: Option<GameId>,
     pub header: Header,
+    pub is_rated: bool,
+    /// Of a rated game, from its start.
+    pub ratings: Option<BySide<RatingChange>>,
 }
 
 /// What an imported record says about its game. A game that is played here has an empty one.
@@ -117,6 +120,8 @@ impl State {
             invite: None,
             rematch: None,
             header: Header::default(),
+            is_rated: false,
+            ratings: None,
         }
     }
 

@@ -1,5 +1,6 @@
 //! Instants and durations, in milliseconds. The present is always handed in, never read here.
 
+use std::fmt;
 use std::ops::{Add, Sub};
 use std::time::Duration;
 
@@ -57,6 +58,13 @@ impl Time {
     /// Zero if `earlier` is in fact later, as it can be after the system's clock is set back.
     pub fn since(self, earlier: Time) -> Millis {
         Millis(self.0.saturating_sub(earlier.0).try_into().unwrap_or(0))
+    }
+}
+
+/// In RFC 3339, in UTC.
+impl fmt::Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:.3}", jiff::Timestamp::from_millisecond(self.0).unwrap_or_default())
     }
 }
 

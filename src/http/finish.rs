@@ -76,7 +76,7 @@ pub async fn without_chunks_for_old_clients(
 }
 
 fn is_stream(path: &str) -> bool {
-    path.ends_with("/events")
+    path.ends_with("/events") || path == "/v1/socket"
 }
 
 /// The one that a proxy or the caller gave, if it is fit for a log, or else a new one.

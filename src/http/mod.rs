@@ -20,7 +20,7 @@ use actix_web::middleware::{Compress, Condition, from_fn};
 use actix_web::web::{Data, get, redirect, to};
 use actix_web::{App, HttpRequest, HttpResponse, HttpServer};
 pub use document::openapi_text;
-pub use guards::{Policy, Tokenless};
+pub use guards::{Policy, Signup, Tokenless};
 use tokio_util::task::TaskTracker;
 use utoipa_actix_web::AppExt;
 use utoipa_swagger_ui::{Config, SwaggerUi};
@@ -114,7 +114,7 @@ fn serve_api(
             .app_data(shared.clone())
             .app_data(Data::from(shared.services.accounts.clone()))
             .app_data(Data::from(shared.services.games.clone()))
-            .app_data(Data::from(shared.services.watchers.clone()))
+            .app_data(Data::from(shared.services.streams.clone()))
             .app_data(Data::from(shared.services.lobby.clone()))
             .app_data(Data::from(shared.services.records.clone()))
             .app_data(Data::from(shared.services.study.clone()))
@@ -128,6 +128,7 @@ fn serve_api(
             .default_service(to(finish::unrouted))
             .wrap(from_fn(request::check_if_match))
             .wrap(from_fn(guards::check_query))
+            .wrap(from_fn(request::override_method))
             .wrap(from_fn(guards::limit_rate))
             .wrap(Condition::new(!shared.policy.cors_origins.is_empty(), cors(&shared.policy.cors_origins)))
             .wrap(from_fn(finish::finish))

@@ -18,6 +18,8 @@ pub enum Code {
     MalformedJson,
     Unauthorized,
     Forbidden,
+    Banned,
+    LoginRequired,
     NotFound,
     MethodNotAllowed,
     RequestTimeout,
@@ -31,6 +33,7 @@ pub enum Code {
     OfferOpen,
     OfferDeclined,
     SeatTaken,
+    UsernameTaken,
     PreconditionFailed,
     TooLarge,
     InvalidRequest,
@@ -53,12 +56,12 @@ impl Code {
         match self {
             MalformedJson => StatusCode::BAD_REQUEST,
             Unauthorized => StatusCode::UNAUTHORIZED,
-            Forbidden => StatusCode::FORBIDDEN,
+            Forbidden | Banned | LoginRequired => StatusCode::FORBIDDEN,
             NotFound => StatusCode::NOT_FOUND,
             MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             RequestTimeout => StatusCode::REQUEST_TIMEOUT,
             StaleVersion | NotYourTurn | NotStarted | GameOver | NothingToUndo | UndoNotAllowed | NoOffer
-            | OfferOpen | OfferDeclined | SeatTaken => StatusCode::CONFLICT,
+            | OfferOpen | OfferDeclined | SeatTaken | UsernameTaken => StatusCode::CONFLICT,
             PreconditionFailed => StatusCode::PRECONDITION_FAILED,
             TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             InvalidRequest | IdempotencyKeyReused | UnreadableRecord | InvalidPosition | UnreadableMove
@@ -182,6 +185,20 @@ impl From<Error> for Problem {
                 code.with(failure.message, Members { limit: failure.limit, ..Members::default() })
             }
             Error::Unauthorized(detail) => Code::Unauthorized.because(detail),
+            Error::Banned => Code::Banned.because(message!("The operator has banned this player.", "这位棋手已被管理员封禁。")),
+            Error::LoginRequired => Code::LoginRequired.because(message!(
+                "A guest cannot be rated. Take a username with PUT /v1/players/me/login.",
+                "游客没有等级分。请先用 PUT /v1/players/me/login 设置用户名。"
+            )),
+            Error::UsernameTaken => Code::UsernameTaken.with(
+                message!("Another player has this username.", "这个用户名已经有人用了。"),
+                Members { field: Some("username".into()), ..Members::default() },
+            ),
+            Error::Guessing(wait) => {
+                let seconds = wait.0.div_ceil(1_000);
+                let detail = message!("Too many wrong tries. Try again in {seconds} s.", "错误次数太多，请 {seconds} 秒后再试。");
+                Code::RateLimited.with(detail, Members { retry_after_seconds: Some(seconds), ..Members::default() })
+            }
             Error::NotFound(detail) => Code::NotFound.because(detail),
             Error::TooMany(detail) => Code::RateLimited.because(detail),
             Error::KeyReused => Code::IdempotencyKeyReused.with(

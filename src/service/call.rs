@@ -3,6 +3,8 @@
 use std::ops::Deref;
 use std::str::FromStr;
 
+use tokio::time::Instant;
+
 use super::{Error, IdempotencyKey, Result};
 use crate::game::{PlayerId, SessionId, ShareKey, Time};
 use crate::rules::message;
@@ -19,6 +21,8 @@ pub struct Caller {
 pub(super) enum Proof {
     /// The hash is kept so that a stream can end with its token.
     Token(SessionId, TokenHash),
+    /// An app vouches for its own user.
+    Jwt { expires: Instant },
     /// The operator vouches for the caller: by `--open`, or by running a command.
     Operator,
     /// Nothing does. The request seems to come from this machine, but so does any that a proxy passes on.
@@ -33,6 +37,10 @@ impl Caller {
     /// It can make things as `local`, and reach those whose ids it knows and nobody else does.
     pub fn tokenless() -> Caller {
         Caller { player: PlayerId::local(), proof: Proof::Nothing }
+    }
+
+    pub fn session(&self) -> Option<&SessionId> {
+        if let Proof::Token(session, _) = &self.proof { Some(session) } else { None }
     }
 
     pub(super) fn is_proven(&self) -> bool {

@@ -1,7 +1,7 @@
 //! Why a use case failed. `http` turns each of these into one status and code.
 
 use super::{Report, Seated};
-use crate::game::{Game, Refusal};
+use crate::game::{Game, Millis, Refusal};
 use crate::record::Failure;
 use crate::rules::{Message, SetupError, message};
 use crate::store::{Conflict, StoreError};
@@ -16,6 +16,12 @@ pub enum Error {
     /// An import ended early for this reason, having stored what the report says.
     Interrupted(Box<Error>, Box<Report>),
     Unauthorized(Message),
+    Banned,
+    /// A guest cannot be rated.
+    LoginRequired,
+    UsernameTaken,
+    /// Too many wrong passwords. The next can be tried after this long.
+    Guessing(Millis),
     NotFound(Message),
     KeyReused,
     /// The player has stored as much as one player may.
@@ -52,10 +58,29 @@ impl Error {
         ))
     }
 
+    pub fn no_such_player() -> Error {
+        Error::NotFound(message!("There is no such player.", "找不到这位棋手。"))
+    }
+
+    pub fn no_such_session() -> Error {
+        Error::NotFound(message!("You have no session with this id.", "找不到这个登录会话。"))
+    }
+
+    pub fn no_such_seek() -> Error {
+        Error::NotFound(message!("There is no seek for you with this id.", "找不到这个约战。"))
+    }
+
     pub(super) fn unknown_token() -> Error {
         Error::Unauthorized(message!(
-            "This token is unknown or has been replaced. POST /v1/players gives a new player.",
-            "令牌无效或已被替换。可以用 POST /v1/players 创建新棋手。"
+            "This token is unknown, or its session has ended. POST /v1/sessions signs in, and POST /v1/players gives a new player.",
+            "令牌无效，或其会话已经结束。可以用 POST /v1/sessions 登录，或用 POST /v1/players 创建新棋手。"
+        ))
+    }
+
+    pub(super) fn expired_jwt() -> Error {
+        Error::Unauthorized(message!(
+            "This JWT has expired. Get a new one from your app.",
+            "JWT 已过期，请向应用获取新的。"
         ))
     }
 
@@ -95,6 +120,8 @@ impl From<StoreError> for Error {
             StoreError::Conflict(Conflict::KeyTaken) => Error::KeyReused,
             // A game is locked before anything is added to it, so the owner that can have gone is the player.
             StoreError::Conflict(Conflict::OwnerGone) => Error::unknown_token(),
+            StoreError::Conflict(Conflict::UsernameTaken) => Error::UsernameTaken,
+            StoreError::Conflict(Conflict::Duplicate) => Error::bug("a unique value was stored twice"),
             StoreError::Damaged(part) => Error::Damaged(part),
             StoreError::Unavailable(reason) => Error::Storage(reason),
             StoreError::Bug(what) => Error::Bug(what),

@@ -4,22 +4,30 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use tokio::sync::{OnceCell, watch};
+use tokio::sync::{OnceCell, broadcast, watch};
 
 use super::lock;
-use crate::game::{GameId, PlayerId};
+use crate::game::{GameId, PlayerId, SeekId};
 use crate::store::{Notice, StoredGame};
 
 /// When everything has to be read again, so many topics are woken at a time, which leaves room for other reads.
 const TOPICS_AT_ONCE: usize = 20;
 const PAUSE_BETWEEN_TOPICS: Duration = Duration::from_millis(10);
 
+/// A player's stream that falls further behind reads everything again.
+const SUBJECTS_KEPT: usize = 16;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Topic {
     Game(GameId),
-    /// Any game of this player's.
-    GamesOf(PlayerId),
     Account(PlayerId),
+}
+
+/// Something of a player's that may have changed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Game(GameId),
+    Seek(SeekId),
 }
 
 /// Each wake-up brings an empty one, which the first watcher to get there fills for all.
@@ -28,6 +36,8 @@ pub type SharedLoad = Arc<OnceCell<Option<StoredGame>>>;
 #[derive(Default)]
 pub struct Hub {
     topics: Mutex<HashMap<Topic, watch::Sender<SharedLoad>>>,
+    /// `None` stands for any subject.
+    players: Mutex<HashMap<PlayerId, broadcast::Sender<Option<Subject>>>>,
 }
 
 pub struct Subscription {
@@ -36,7 +46,20 @@ pub struct Subscription {
     receiver: watch::Receiver<SharedLoad>,
 }
 
+/// Hears which of one player's online games and seeks have changed.
+pub struct Inbox {
+    hub: Arc<Hub>,
+    player: PlayerId,
+    receiver: Option<broadcast::Receiver<Option<Subject>>>,
+}
+
 impl Hub {
+    pub fn inbox(self: &Arc<Hub>, player: PlayerId) -> Inbox {
+        let channel = || broadcast::Sender::new(SUBJECTS_KEPT);
+        let receiver = lock(&self.players).entry(player.clone()).or_insert_with(channel).subscribe();
+        Inbox { hub: self.clone(), player, receiver: Some(receiver) }
+    }
+
     pub fn subscribe(self: &Arc<Hub>, topic: Topic) -> Subscription {
         let receiver = lock(&self.topics).entry(topic.clone()).or_default().subscribe();
         Subscription { hub: self.clone(), topic, receiver }
@@ -45,11 +68,19 @@ impl Hub {
     pub fn publish(self: &Arc<Hub>, notice: Notice) {
         match notice {
             Notice::Game { id, players } => {
-                self.wake([Topic::Game(id)].into_iter().chain(players.into_iter().map(Topic::GamesOf)))
+                self.tell(&players, Some(&Subject::Game(id.clone())));
+                self.wake([Topic::Game(id)]);
             }
+            Notice::Seek { id, players } => self.tell(&players, Some(&Subject::Seek(id))),
             Notice::Account(player) => self.wake([Topic::Account(player)]),
             Notice::Missed => drop(tokio::spawn(self.clone().wake_all())),
-            Notice::ComputersTurn(_) | Notice::Deadline(..) | Notice::Job(_) => {}
+            Notice::ComputersTurn(_) | Notice::Deadline(..) | Notice::Job(_) | Notice::Webhook => {}
+        }
+    }
+
+    fn tell(&self, players: &[PlayerId], subject: Option<&Subject>) {
+        for player in players {
+            _ = lock(&self.players).get(player).map(|inboxes| inboxes.send(subject.cloned()));
         }
     }
 
@@ -65,6 +96,28 @@ impl Hub {
         for some in topics.chunks(TOPICS_AT_ONCE) {
             self.wake(some.iter().cloned());
             tokio::time::sleep(PAUSE_BETWEEN_TOPICS).await;
+        }
+        let players: Vec<PlayerId> = lock(&self.players).keys().cloned().collect();
+        for some in players.chunks(TOPICS_AT_ONCE) {
+            self.tell(some, None);
+            tokio::time::sleep(PAUSE_BETWEEN_TOPICS).await;
+        }
+    }
+}
+
+impl Inbox {
+    /// `None` means that anything may have changed. Nothing is lost if the wait is given up.
+    pub async fn next(&mut self) -> Option<Subject> {
+        self.receiver.as_mut()?.recv().await.ok()?
+    }
+}
+
+impl Drop for Inbox {
+    fn drop(&mut self) {
+        let mut players = lock(&self.hub.players);
+        self.receiver = None;
+        if players.get(&self.player).is_some_and(|sender| sender.receiver_count() == 0) {
+            players.remove(&self.player);
         }
     }
 }
@@ -98,16 +151,16 @@ mod tests {
     #[test]
     fn a_change_wakes_its_games_watchers_with_one_load_and_its_players() {
         let (hub, id, player) = (Arc::<Hub>::default(), "game".parse::<GameId>().unwrap(), PlayerId::local());
-        let mut subscriptions = [
-            Topic::Game(id.clone()),
-            Topic::Game(id.clone()),
-            Topic::GamesOf(player.clone()),
-            Topic::Account(player.clone()),
-        ]
-        .map(|topic| hub.subscribe(topic));
-        hub.publish(Notice::Game { id, players: vec![player] });
-        let [first, second, games, account] = subscriptions.each_mut().map(|one| one.woken().now_or_never());
+        let mut subscriptions =
+            [Topic::Game(id.clone()), Topic::Game(id.clone()), Topic::Account(player.clone())]
+                .map(|topic| hub.subscribe(topic));
+        let mut inbox = hub.inbox(player.clone());
+        hub.publish(Notice::Game { id: id.clone(), players: vec![player] });
+        let [first, second, account] = subscriptions.each_mut().map(|one| one.woken().now_or_never());
         assert!(Arc::ptr_eq(&first.unwrap(), &second.unwrap()));
-        assert!(games.is_some() && account.is_none());
+        assert!(account.is_none());
+        assert_eq!(inbox.next().now_or_never(), Some(Some(Subject::Game(id))));
+        drop((inbox, subscriptions));
+        assert!(lock(&hub.players).is_empty() && lock(&hub.topics).is_empty());
     }
 }

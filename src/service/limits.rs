@@ -10,10 +10,12 @@ pub struct Limits {
     pub stored_per_player: usize,
     /// Of those as they were made, and of comments. The moves that are played later are few, and are not counted.
     pub bytes_per_player: usize,
-    /// Event streams and long polls.
+    /// Event streams, long polls, sockets, and the games that those watch.
     pub streams_per_player: usize,
+    /// And for each address whose sockets have brought no token.
     pub streams_per_share_key: usize,
     pub streams: usize,
+    pub open_seeks_per_player: usize,
     /// Running or waiting.
     pub searches_per_player: usize,
     /// Running at once. Each may hold a large file in memory.
@@ -31,6 +33,7 @@ impl Default for Limits {
             streams_per_player: 100,
             streams_per_share_key: 1_000,
             streams: 20_000,
+            open_seeks_per_player: 20,
             searches_per_player: 16,
             imports_per_player: 4,
             imports: 8,
@@ -61,6 +64,12 @@ impl Storage {
             tx.add_usage(&self.player, Usage { items, bytes }).await?.ok_or_else(Error::unknown_token)?;
         let is_over = items > 0 && sum.items > self.most.items || bytes > 0 && sum.bytes > self.most.bytes;
         if is_over { Err(Error::Full) } else { Ok(()) }
+    }
+
+    /// For a game that is yet to come.
+    pub async fn require_room(&self, tx: &mut Tx) -> Result<()> {
+        let sum = tx.add_usage(&self.player, Usage::default()).await?.ok_or_else(Error::unknown_token)?;
+        if sum.items < self.most.items && sum.bytes < self.most.bytes { Ok(()) } else { Err(Error::Full) }
     }
 
     /// For a transaction that learns the amount later, since a player's row is locked before what belongs to it.

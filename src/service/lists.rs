@@ -23,7 +23,7 @@ impl Lists {
         page: &PageRequest,
     ) -> Result<Page<Seated<Summary>>> {
         let (owner, filter, page) = (player.clone(), filter.clone(), page.clone());
-        self.read(player, async move |mut db| db.games(&owner, &filter, &page).await).await
+        self.read(player.as_str(), async move |mut db| db.games(&owner, &filter, &page).await).await
     }
 
     pub async fn saves(
@@ -33,15 +33,15 @@ impl Lists {
         page: &PageRequest,
     ) -> Result<Page<Save>> {
         let (owner, filter, page) = (player.clone(), filter.clone(), page.clone());
-        self.read(player, async move |mut db| db.saves(&owner, &filter, &page).await).await
+        self.read(player.as_str(), async move |mut db| db.saves(&owner, &filter, &page).await).await
     }
 
-    async fn read<T, F>(&self, player: &PlayerId, query: impl FnOnce(Db) -> F + Send + 'static) -> Result<T>
+    pub async fn read<T, F>(&self, holder: &str, query: impl FnOnce(Db) -> F + Send + 'static) -> Result<T>
     where
         F: Future<Output = std::result::Result<T, StoreError>> + Send,
         T: Send + 'static,
     {
-        let (turn, store) = (self.turns.take(player.as_str()).await?, self.store.clone());
+        let (turn, store) = (self.turns.take(holder).await?, self.store.clone());
         // The database goes on with a query whose caller has hung up, so the turn has to last as long.
         let read = tokio::spawn(async move {
             let _turn = turn;

@@ -11,42 +11,52 @@ mod hub;
 mod limits;
 mod lists;
 mod lobby;
+mod outbound;
 mod pool;
 mod quota;
 mod records;
 mod searches;
+mod streams;
 mod study;
 mod turns;
 mod upkeep;
+mod webhooks;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-pub use accounts::{Accounts, Token, digest};
+pub use accounts::{
+    Accounts, AppUsers, GUESSES_AT_ONCE, JwtKeys, MOST_SESSIONS, NewLogin, Password, PlayerEdit, Profile,
+    RecoveryCode, Renaming, SignIn, SignedIn, Token, Username, digest,
+};
 pub use call::{Call, Caller, Proven, Viewer};
 pub use engines::OutsideEngine;
 pub use error::{Error, Result};
 pub use games::access::named_ply;
-pub use games::{Action, Choices, Described, Games, NewGame, Origin, SideChoice, Watcher, Watchers, goal_of};
+pub use games::{Action, Choices, Described, Games, NewGame, Origin, SideChoice, goal_of};
 pub use limits::Limits;
-pub use lobby::{Invitation, Lobby};
+pub use lobby::{Invitation, Lobby, MOST_CHALLENGES, NewSeek};
+pub use outbound::Outbound;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 pub use records::{Annotated, BulkExport, ImportOptions, NewSave, Records, Report, SaveEdit};
+pub use streams::{Feed, MOST_FIRST_EVENTS, Permit, Streams, Update, Watcher};
 pub use study::{Review, Study};
-use tokio::sync::mpsc;
+use tokio::sync::{Notify, mpsc};
 use tokio_util::sync::CancellationToken;
+pub use webhooks::Receiver;
 
 use self::games::Computer;
 use self::hub::Hub;
 use self::lists::Lists;
 use self::searches::Searches;
 use self::upkeep::{Scheduler, Timekeeper, Work};
+use self::webhooks::Courier;
 use crate::game::Time;
 pub use crate::store::{
     Cursor, GameFilter, IdempotencyKey, KEY_LIFETIME, Location, OpenError, Page, PageRequest, Player,
-    SaveFilter, Seated,
+    PostedSeek, Results, Rival, SaveFilter, Seated, Session, WEBHOOK_LIFETIME,
 };
-use crate::store::{Role, Store};
+use crate::store::{Notice, Role, Store};
 
 /// Tells the time. Tests bring their own.
 pub type WallClock = Arc<dyn Fn() -> Time + Send + Sync>;
@@ -57,6 +67,8 @@ pub struct Options {
     pub clock: WallClock,
     /// Outside engines, each for one variant.
     pub engines: Vec<OutsideEngine>,
+    pub app_users: Option<Arc<AppUsers>>,
+    pub webhooks: Option<Arc<Receiver>>,
 }
 
 impl Default for Options {
@@ -65,6 +77,8 @@ impl Default for Options {
             limits: Limits::default(),
             clock: Arc::new(|| Time(jiff::Timestamp::now().as_millisecond())),
             engines: Vec::new(),
+            app_users: None,
+            webhooks: None,
         }
     }
 }
@@ -73,7 +87,7 @@ impl Default for Options {
 pub struct Services {
     pub accounts: Arc<Accounts>,
     pub games: Arc<Games>,
-    pub watchers: Arc<Watchers>,
+    pub streams: Arc<Streams>,
     pub lobby: Arc<Lobby>,
     pub records: Arc<Records>,
     pub study: Arc<Study>,
@@ -82,6 +96,7 @@ pub struct Services {
     clock: WallClock,
     searches: Arc<Searches>,
     timekeeper: Arc<Timekeeper>,
+    webhook_stored: Arc<Notify>,
     /// Cancelled when the server is asked to stop, and by `stopping`.
     draining: CancellationToken,
     /// Cancelled when what is still under way has to end.
@@ -94,11 +109,24 @@ impl Services {
         database: &Location,
         options: Options,
     ) -> std::result::Result<Arc<Services>, OpenError> {
-        let (services, scheduler) = Services::assemble(database, Role::Server, options).await?;
+        let (app_users, receiver) = (options.app_users.clone(), options.webhooks.clone());
+        let role = Role::Server { sends_webhooks: receiver.is_some() };
+        let (services, scheduler) = Services::assemble(database, role, options).await?;
         services.timekeeper.make_up_for_downtime().await?;
         services.store.keep_in_touch();
-        tokio::spawn(services.stopping.clone().run_until_cancelled_owned(scheduler.run()));
+        services.keep_running(scheduler.run());
+        if let Some(app_users) = app_users {
+            services.keep_running(app_users.keep_keys_fresh());
+        }
+        if let Some(receiver) = receiver {
+            let courier = Courier::new(services.store.clone(), services.clock.clone(), receiver);
+            services.keep_running(courier.run(services.webhook_stored.clone()));
+        }
         Ok(Arc::new(services))
+    }
+
+    fn keep_running(&self, work: impl Future<Output = ()> + Send + 'static) {
+        tokio::spawn(self.stopping.clone().run_until_cancelled_owned(work));
     }
 
     /// For a command that works on the database beside any server, and leaves clocks and replies to that.
@@ -109,13 +137,16 @@ impl Services {
     async fn assemble(
         database: &Location,
         role: Role,
-        Options { limits, clock, engines }: Options,
+        Options { limits, clock, engines, app_users, .. }: Options,
     ) -> std::result::Result<(Services, Scheduler), OpenError> {
         let (hub, (work, waiting)) = (Arc::<Hub>::default(), mpsc::unbounded_channel());
+        let webhook_stored = Arc::<Notify>::default();
         let announce = {
-            let (hub, work, clock) = (hub.clone(), work.clone(), clock.clone());
+            let (hub, work, clock, webhook_stored) =
+                (hub.clone(), work.clone(), clock.clone(), webhook_stored.clone());
             move |notice| match Work::called_for(&notice, clock()) {
                 Some(called_for) => _ = work.send(called_for),
+                None if notice == Notice::Webhook => webhook_stored.notify_one(),
                 None => hub.publish(notice),
             }
         };
@@ -157,8 +188,8 @@ impl Services {
             (work, waiting),
         );
         let services = Services {
-            accounts: Arc::new(Accounts { store: store.clone(), clock: clock.clone(), games: games.clone() }),
-            watchers: Arc::new(Watchers::new(store.clone(), hub, limits, draining.clone())),
+            accounts: Arc::new(Accounts::new(games.clone(), app_users)),
+            streams: Arc::new(Streams::new(store.clone(), clock.clone(), hub, limits, draining.clone())),
             lobby: Arc::new(Lobby { store: store.clone(), clock: clock.clone(), games: games.clone() }),
             records: Arc::new(Records::new(
                 store.clone(),
@@ -175,6 +206,7 @@ impl Services {
             clock,
             searches,
             timekeeper,
+            webhook_stored,
             draining,
             stopping,
         };
@@ -223,7 +255,7 @@ impl Services {
         self.store.register_metrics(registry);
         self.searches.pool.register_metrics(registry);
         for (name, help, quota) in [
-            ("streams", "Open event streams and long polls", &self.watchers.streams),
+            ("streams", "Open event streams and long polls", &self.streams.open),
             ("searches", "Searches, running or waiting", &self.searches.running),
             ("imports", "Imports under way", &self.records.imports),
         ] {

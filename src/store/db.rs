@@ -13,6 +13,11 @@ impl Db {
         if let Db::Postgres(_) = self { "FOR UPDATE" } else { "" }
     }
 
+    /// As [`for_update`](Db::for_update), but others can still add rows that refer to these.
+    pub(super) fn for_no_key_update(&self) -> &'static str {
+        if let Db::Postgres(_) = self { "FOR NO KEY UPDATE" } else { "" }
+    }
+
     /// As [`for_update`](Db::for_update), but it leaves out a row that another transaction holds.
     pub(super) fn for_update_unless_held(&self) -> &'static str {
         if let Db::Postgres(_) = self { "FOR UPDATE SKIP LOCKED" } else { "" }

@@ -28,6 +28,9 @@ pub enum Conflict {
     KeyTaken,
     /// The player, seat or game that the row belongs to has been deleted.
     OwnerGone,
+    UsernameTaken,
+    /// A unique value is there already. A query that can expect this says which.
+    Duplicate,
 }
 
 impl StoreError {
@@ -46,6 +49,9 @@ impl StoreError {
     fn reported(error: &(dyn DatabaseError + 'static)) -> StoreError {
         if error.is_foreign_key_violation() {
             return StoreError::Conflict(Conflict::OwnerGone);
+        }
+        if error.is_unique_violation() {
+            return StoreError::Conflict(Conflict::Duplicate);
         }
         let code = error.code().unwrap_or_default();
         let (is_passing, is_corruption) = if error.try_downcast_ref::<SqliteError>().is_some() {

@@ -46,9 +46,16 @@ pub const LIST_CONNECTIONS: u32 = 4;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     /// It runs the clocks and serves streams. A SQLite file has one at a time.
-    Server,
+    Server { sends_webhooks: bool },
     /// A command that works beside any server.
     Tool,
+}
+
+impl Role {
+    /// A command cannot know whether a server will send them. If none does, they are purged.
+    fn keeps_webhooks(self) -> bool {
+        self != Role::Server { sends_webhooks: false }
+    }
 }
 
 #[derive(Clone)]
@@ -56,6 +63,7 @@ pub struct Store(Arc<Inner>);
 
 struct Inner {
     database: Database,
+    role: Role,
     commits: Commits,
 }
 
@@ -80,7 +88,7 @@ impl Store {
                 Database::Postgres(Box::new(PostgresDatabase::open(address, role, commits.clone()).await?))
             }
         };
-        Ok(Store(Arc::new(Inner { database, commits })))
+        Ok(Store(Arc::new(Inner { database, role, commits })))
     }
 
     /// A connection for queries that an index keeps short. Drop it before waiting for anything else.
@@ -111,15 +119,15 @@ impl Store {
     ///
     /// It runs on a task of its own, so a caller that hangs up cannot stop it halfway. On SQLite every other write
     /// waits for it, so prepare what takes time beforehand. On PostgreSQL transactions run side by side, and take
-    /// their row locks in this order: the heartbeat or an idempotency key, the player, games by id, and what belongs
-    /// to those. A row that the transaction itself has made is no part of that order.
+    /// their row locks in this order: the heartbeat or an idempotency key, a seek's terms, players by id, games by id,
+    /// and what belongs to those. A row that the transaction itself has made is no part of that order.
     pub async fn transact<T, E, F>(&self, work: impl FnOnce(Tx) -> F + Send + 'static) -> Result<T, E>
     where
         F: Future<Output = Result<T, E>> + Send + 'static,
         T: Send + 'static,
         E: From<StoreError> + Send + 'static,
     {
-        let (transaction, answer) = transaction::prepare(work);
+        let (transaction, answer) = transaction::prepare(self.0.role, work);
         match &self.0.database {
             Database::Sqlite(sqlite) => sqlite.writer.start(transaction),
             Database::Postgres(postgres) => postgres.start(transaction),
@@ -129,7 +137,7 @@ impl Store {
 
     /// As [`Tx::update_game`], in a transaction of its own.
     pub async fn update_game(&self, update: GameUpdate) -> Result<(), StoreError> {
-        if let Database::Sqlite(sqlite) = &self.0.database {
+        if let (Database::Sqlite(sqlite), Role::Server { .. }) = (&self.0.database, self.0.role) {
             return sqlite.updater.update(update).await;
         }
         self.transact(async move |mut tx| {
@@ -137,6 +145,10 @@ impl Store {
             tx.update_game(&update.game, update.read).await
         })
         .await
+    }
+
+    pub fn keeps_webhooks(&self) -> bool {
+        self.0.role.keeps_webhooks()
     }
 
     /// Exchanges notices with the other servers, and counts as one of them, until it is closed.

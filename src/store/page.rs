@@ -1,4 +1,4 @@
-//! Lists, newest first, a page at a time. A cursor names a place in the order, so pages never overlap.
+//! Lists, highest rank first, a page at a time. A cursor names a place in the order, so pages never overlap.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,25 +6,25 @@ use std::str::FromStr;
 use sqlx::{ColumnIndex, Decode, FromRow, Row, Type};
 
 use super::StoreError;
-use crate::game::Time;
 
-/// The place after the item that was created at `created_at` and has this `id`.
+/// The place after the item that has this `rank` and `id`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cursor {
-    pub(super) created_at: Time,
+    /// When the item was made, or on the leaderboard its rating.
+    pub(super) rank: i64,
     pub(super) id: String,
 }
 
 impl Default for Cursor {
     /// The place before every item.
     fn default() -> Cursor {
-        Cursor { created_at: Time(i64::MAX), id: String::new() }
+        Cursor { rank: i64::MAX, id: String::new() }
     }
 }
 
 impl fmt::Display for Cursor {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:x}-{}", self.created_at.0, self.id)
+        write!(f, "{:x}-{}", self.rank, self.id)
     }
 }
 
@@ -32,8 +32,8 @@ impl FromStr for Cursor {
     type Err = ();
 
     fn from_str(text: &str) -> Result<Cursor, ()> {
-        let (time, id) = text.split_once('-').ok_or(())?;
-        Ok(Cursor { created_at: Time(i64::from_str_radix(time, 16).map_err(drop)?), id: id.to_owned() })
+        let (rank, id) = text.split_once('-').ok_or(())?;
+        Ok(Cursor { rank: i64::from_str_radix(rank, 16).map_err(drop)?, id: id.to_owned() })
     }
 }
 
@@ -50,7 +50,8 @@ pub struct Page<T> {
     pub next: Option<Cursor>,
 }
 
-/// A row of a list. If it cannot be decoded it keeps its place, so that it does not hide the others.
+/// A row of a list, with an `id`, and a `created_at` or some other `rank`. If it cannot be decoded it keeps its place,
+/// so that it does not hide the others.
 pub(super) struct Listed<T> {
     place: Cursor,
     row: sqlx::Result<T>,
@@ -63,7 +64,10 @@ where
     String: Decode<'r, R::Database> + Type<R::Database>,
 {
     fn from_row(row: &'r R) -> sqlx::Result<Listed<T>> {
-        let place = Cursor { created_at: Time(row.try_get("created_at")?), id: row.try_get("id")? };
+        let place = Cursor {
+            rank: row.try_get("rank").or_else(|_| row.try_get("created_at"))?,
+            id: row.try_get("id")?,
+        };
         Ok(Listed { place, row: T::from_row(row) })
     }
 }

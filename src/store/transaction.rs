@@ -12,11 +12,14 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 use tokio::sync::{Mutex, OwnedMutexGuard, oneshot};
 
-use super::{Db, LONGEST_WAIT, Notice, StoreError};
+use super::{Db, LONGEST_WAIT, Notice, Role, StoreError};
 
 /// An open transaction. It reads as a [`Db`] does, and sees its own writes.
 // It owns its hold on the connection, since a borrowing `async` closure cannot be declared `Send`.
-pub struct Tx(OwnedMutexGuard<Open>);
+pub struct Tx {
+    open: OwnedMutexGuard<Open>,
+    role: Role,
+}
 
 /// A connection between `BEGIN` and `COMMIT`, with what is to be announced afterwards.
 pub(super) struct Open {
@@ -32,7 +35,15 @@ impl Open {
 
 impl Tx {
     pub fn announce(&mut self, notice: Notice) {
-        self.0.notices.push(notice);
+        self.open.notices.push(notice);
+    }
+
+    pub(super) fn notices(&self) -> &[Notice] {
+        &self.open.notices
+    }
+
+    pub fn keeps_webhooks(&self) -> bool {
+        self.role.keeps_webhooks()
     }
 }
 
@@ -40,13 +51,13 @@ impl Deref for Tx {
     type Target = Db;
 
     fn deref(&self) -> &Db {
-        &self.0.db
+        &self.open.db
     }
 }
 
 impl DerefMut for Tx {
     fn deref_mut(&mut self) -> &mut Db {
-        &mut self.0.db
+        &mut self.open.db
     }
 }
 
@@ -56,14 +67,14 @@ pub(super) struct Transaction {
     pub ended: oneshot::Sender<Result<(), StoreError>>,
 }
 
-pub(super) struct Work(Box<dyn FnOnce(Tx) -> BoxFuture<'static, bool> + Send>);
+pub(super) struct Work(Box<dyn FnOnce(OwnedMutexGuard<Open>) -> BoxFuture<'static, bool> + Send>);
 
 impl Work {
     /// Says whether what it wrote is to be kept. If not, its notices are dropped.
     pub async fn run(self, open: &Arc<Mutex<Open>>) -> bool {
-        let tx = Tx(open.clone().lock_owned().await);
-        let earlier_notices = tx.0.notices.len();
-        let has_succeeded = AssertUnwindSafe(self.0(tx)).catch_unwind().await.unwrap_or(false);
+        let held = open.clone().lock_owned().await;
+        let earlier_notices = held.notices.len();
+        let has_succeeded = AssertUnwindSafe(self.0(held)).catch_unwind().await.unwrap_or(false);
         if !has_succeeded {
             open.lock().await.notices.truncate(earlier_notices);
         }
@@ -76,22 +87,36 @@ pub(super) struct Answer<T, E> {
     ended: oneshot::Receiver<Result<(), StoreError>>,
 }
 
-pub(super) fn prepare<T, E, F>(work: impl FnOnce(Tx) -> F + Send + 'static) -> (Transaction, Answer<T, E>)
+pub(super) fn prepare<T, E, F>(
+    role: Role,
+    work: impl FnOnce(Tx) -> F + Send + 'static,
+) -> (Transaction, Answer<T, E>)
 where
     F: Future<Output = Result<T, E>> + Send + 'static,
     T: Send + 'static,
-    E: Send + 'static,
+    E: From<StoreError> + Send + 'static,
 {
     let ((keep, result), (end, ended)) = (oneshot::channel(), oneshot::channel());
-    let work = Work(Box::new(move |tx| {
+    let work = Work(Box::new(move |open| {
         Box::pin(async move {
-            let result = work(tx).await;
+            let (shared, first) = (OwnedMutexGuard::mutex(&open).clone(), open.notices.len());
+            let mut result = work(Tx { open, role }).await;
+            if role == Role::Tool
+                && result.is_ok()
+                && let Err(error) = leave_notices(shared, first).await
+            {
+                result = Err(error.into());
+            }
             let has_succeeded = result.is_ok();
             _ = keep.send(result);
             has_succeeded
         })
     }));
     (Transaction { work, ended: end }, Answer { result, ended })
+}
+
+fn leave_notices(open: Arc<Mutex<Open>>, first: usize) -> BoxFuture<'static, Result<(), StoreError>> {
+    Box::pin(async move { Tx { open: open.lock_owned().await, role: Role::Tool }.leave_notices(first).await })
 }
 
 impl<T, E: From<StoreError>> Answer<T, E> {

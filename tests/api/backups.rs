@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Crowd, Database, MATING_GAME, Process, complaint, log, output, qiju};
+use crate::support::{Crowd, Database, MATING_GAME, Peer, Process, complaint, log, output, qiju};
 use crate::upgrades::{RELEASES, assert_whole, database_of, file_of};
 
 #[tokio::test]
@@ -20,6 +20,32 @@ async fn a_copy_takes_every_table_and_never_overwrites() {
     }
     assert!(complaint(&arguments).contains("in use already"));
     assert_whole(target, RELEASES[0]).await;
+}
+
+#[tokio::test]
+async fn a_backup_and_its_copy_hold_every_row_of_every_table() {
+    let receiver = Peer::silent().await;
+    let mut app = crate::webhooks::sending_to(&receiver).await;
+    let [player, _] = crate::ratings::games_that_end_together_all_count(std::slice::from_ref(&app)).await;
+    let report = player
+        .header("idempotency-key", "once")
+        .send("POST", "/v1/imports", "1. h2e2 {注} (1. b2e2) *")
+        .await
+        .ok();
+    let record = player.game(json!({"id": report["records"][0]["game"]}));
+    record.save("存").await;
+    record.act("review").await.ok();
+    app.stop().await;
+    app.database.execute("INSERT INTO jobs (kind, subject, lease) VALUES ('relay', '*', 0)").await;
+
+    let (backup, restored) = (Database::file(), Database::new().await);
+    output(&["backup", &backup.name, "--database", &app.database.name]).await;
+    output(&["copy", "--from", &backup.name, "--to", &restored.name]).await;
+    for table in backup.texts("SELECT name FROM sqlite_schema WHERE type = 'table'").await {
+        let rows = app.database.count(&table).await;
+        assert!(rows > 0, "this test has to put something into {table}");
+        assert_eq!([backup.count(&table).await, restored.count(&table).await], [rows; 2], "{table}");
+    }
 }
 
 #[tokio::test]

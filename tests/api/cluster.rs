@@ -5,7 +5,7 @@ use futures_util::future::join_all;
 use serde_json::json;
 
 use crate::events::Stream;
-use crate::support::{Crowd, Database, Process, assert_has};
+use crate::support::{Crowd, Database, Events, Process, assert_has, output};
 
 async fn two_servers() -> (Database, [Process; 2]) {
     let database = Database::postgres().await;
@@ -112,4 +112,29 @@ async fn games_and_streams_go_on_after_postgres_has_crashed_and_come_back() {
     crowd.play(&servers.each_ref().map(|server| (**server).clone()), crash).await;
     game.play("h2e2").await.ok();
     assert_has!(stream.next().await.unwrap(), {"ply": 1});
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn pairing_and_rating_are_right_through_two_servers() {
+    let (_database, servers) = two_servers().await;
+    let clients = servers.each_ref().map(|server| (**server).clone());
+    crate::seeks::crowd_is_paired(&clients).await;
+    crate::ratings::games_that_end_together_all_count(&clients).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_players_stream_hears_the_other_server_and_ends_on_both() {
+    let (database, servers) = two_servers().await;
+    let (one, other) = (servers[0].new_player("甲").await, servers[1].new_player("乙").await);
+    let (mut stream, others) = (Events::of_player(&one).await, Events::of_player(&other).await);
+    let others_elsewhere = Events::of_player(&other.at(&servers[0])).await;
+    let (game, _) = other.challenge(&one.at(&servers[1]), json!({})).await;
+    stream.until("game", json!({"id": game.first["id"]})).await;
+
+    let session = one.listed("/v1/sessions", "id").await[0].clone();
+    one.at(&servers[1]).delete(&format!("/v1/sessions/{}", session.as_str().unwrap())).await.ok();
+    output(&["players", "ban", &other.id().await, "--database", &database.name]).await;
+    join_all([stream, others, others_elsewhere].map(Events::until_ended)).await;
 }

@@ -2,34 +2,20 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{App, Game, assert_has};
+use crate::support::{App, Events, Game, assert_has};
 
-pub struct Stream {
-    response: reqwest::Response,
-    unread: Vec<u8>,
-}
+pub struct Stream(Events);
 
 impl Stream {
     pub async fn open(game: &Game, query: &str) -> Stream {
-        let response = game.client.open("GET", &format!("{}/events{query}", game.path), "").await.unwrap();
-        assert_eq!(response.headers()["content-type"], "text/event-stream");
-        Stream { response, unread: Vec::new() }
+        Stream(Events::open(&game.client, &format!("{}/events{query}", game.path)).await)
     }
 
     /// `None` once the stream has ended.
     pub async fn next(&mut self) -> Option<Value> {
-        loop {
-            let Some(end) = self.unread.windows(2).position(|pair| pair == b"\n\n") else {
-                self.unread.extend(self.response.chunk().await.unwrap()?);
-                continue;
-            };
-            let event = String::from_utf8(self.unread.drain(..end + 2).collect()).unwrap();
-            if let Some((head, data)) = event.split_once("data: ") {
-                let game: Value = serde_json::from_str(data).unwrap();
-                assert_eq!(head, format!("event: game\nid: {}\n", game["version"]));
-                return Some(game);
-            }
-        }
+        let (head, game) = self.0.next().await?;
+        assert_eq!(head, format!("game\nid: {}", game["version"]));
+        Some(game)
     }
 }
 

@@ -42,7 +42,7 @@ async fn a_request_without_a_token_is_local_only_as_far_as_the_operator_allows()
 
 #[tokio::test]
 async fn a_signup_key_closes_registration() {
-    let app = under(Policy { signup_key: Some("芝麻".into()), ..Policy::default() }).await;
+    let app = under(Policy { signup: qiju::http::Signup::WithKey("芝麻".into()), ..Policy::default() }).await;
     app.post("/v1/players", json!({})).await.refused(403, "forbidden");
     app.post("/v1/players", json!({"signup_key": "开门"})).await.refused(403, "forbidden");
     assert_eq!(app.post("/v1/players", json!({"signup_key": "芝麻"})).await.status, 201);

@@ -1,6 +1,7 @@
 //! The API, tested over HTTP against a real server and a real database.
 
 mod access;
+mod app_users;
 mod backups;
 mod clocks;
 mod cluster;
@@ -14,20 +15,26 @@ mod guards;
 mod journeys;
 mod library;
 mod limits;
+mod logins;
 mod monitoring;
 mod online;
 mod openapi;
+mod operator;
+mod player_streams;
 mod players;
 mod postgres;
 mod process;
 mod protocol;
 mod races;
+mod ratings;
 mod readme;
 mod records;
 mod requests;
 mod retries;
 mod saves;
+mod seeks;
 mod stopping;
 mod study;
 mod support;
 mod upgrades;
+mod webhooks;

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::support::App;
+use crate::support::{App, path_of};
 
 /// The only routes that need no token. A new one has to be added here on purpose.
-const PUBLIC: [&str; 12] = [
+const PUBLIC: [&str; 14] = [
     "GET /healthz",
     "GET /readyz",
     "GET /v1/board.png",
@@ -18,7 +18,12 @@ const PUBLIC: [&str; 12] = [
     "GET /v1/variants",
     "GET /v1/variants/{id}",
     "POST /v1/players",
+    "POST /v1/sessions",
+    "POST /v1/sessions/recover",
 ];
+
+/// They take a password, or a token in a message, and have tests of their own.
+const CHECK_FOR_THEMSELVES: [&str; 3] = ["POST /v1/sessions", "POST /v1/sessions/recover", "GET /v1/socket"];
 
 struct Operation {
     method: String,
@@ -101,6 +106,9 @@ async fn no_route_shows_or_changes_a_game_or_save_for_a_stranger_and_a_spectator
             client.open(&method, address, body.clone()).await.unwrap().status().as_u16()
         };
 
+        if CHECK_FOR_THEMSELVES.contains(&route.as_str()) {
+            continue;
+        }
         assert_eq!(status(&nobody, &address).await == 401, !is_public, "{route} without a token");
         if is_under_game || is_under_save {
             assert_eq!(status(&stranger, &address).await, 404, "{route} as a stranger");
@@ -111,7 +119,7 @@ async fn no_route_shows_or_changes_a_game_or_save_for_a_stranger_and_a_spectator
                 4,
                 "{route} with a wrong key"
             );
-        } else {
+        } else if !path.ends_with("/events") {
             assert!(
                 !stranger.send(&method, &address, body.clone()).await.text().contains("private"),
                 "{route} as a stranger"
@@ -151,7 +159,7 @@ async fn without_a_token_no_route_gives_the_owners_things_away_or_acts_on_a_game
                 let problem = app.send(&method, &address, body.clone()).await.refused(401, "unauthorized");
                 assert!(problem["detail"].as_str().unwrap().contains("qiju token"), "{route}");
             }
-        } else {
+        } else if !CHECK_FOR_THEMSELVES.contains(&route.as_str()) {
             let reply = app.send(&method, &path.replace(['{', '}'], ""), body).await;
             assert_eq!(reply.status == 401, description["security"] == json!([{"token": []}]), "{route}");
             assert!(!reply.text().contains("private"), "{route}");
@@ -162,5 +170,48 @@ async fn without_a_token_no_route_gives_the_owners_things_away_or_acts_on_a_game
         app.post("/v1/games", json!({"from": {"game": id}})).await.refused(401, "unauthorized");
         app.post("/v1/saves", json!({"name": "copy", "game": id})).await.refused(401, "unauthorized");
         assert_eq!(game.read().await, game.first);
+    }
+}
+
+#[tokio::test]
+async fn every_route_refuses_a_stranger_an_ended_session_and_a_banned_player() {
+    let app = App::guarded().await;
+    let (owner, stranger) = (app.new_player("主").await, app.new_player("客").await);
+    let (id, accounts) = (owner.id().await.parse().unwrap(), &app.services().accounts);
+    let game = owner.new_game(json!({})).await;
+    let things = [
+        ("games", game.first.clone()),
+        ("saves", game.save("private").await),
+        ("seeks", owner.post("/v1/seeks", json!({"opponent": "local"})).await.ok()),
+        ("sessions", owner.get("/v1/sessions").await.ok()["items"][0].clone()),
+        ("players", owner.me().await),
+    ];
+    let ended = app.bearing(&json!(accounts.add_token(&id, false).await.unwrap().reveal()));
+    let sessions = ended.get("/v1/sessions").await.ok();
+    let current =
+        sessions["items"].as_array().unwrap().iter().find(|session| session["current"] == true).unwrap();
+    ended.delete(&path_of("sessions", current)).await.ok();
+
+    for Operation { method, path, body, description } in operations() {
+        let route = format!("{method} {path}");
+        if PUBLIC.contains(&route.as_str()) {
+            continue;
+        }
+        let thing = things.iter().find(|(kind, _)| path.starts_with(&format!("/v1/{kind}/{{id}}")));
+        assert_eq!(
+            thing.is_some(),
+            path.contains("{id}"),
+            "{route} needs something of the owner's to be tried on"
+        );
+        let own_id = thing.map_or("", |(_, thing)| thing["id"].as_str().unwrap());
+        let address = path.replace("{id}", own_id).replace(['{', '}'], "");
+        if thing.is_some() {
+            stranger.send(&method, &address, body.clone()).await.refused(404, "not_found");
+        }
+        ended.send(&method, &address, body.clone()).await.refused(401, "unauthorized");
+        accounts.set_banned(id.clone(), true).await.unwrap();
+        owner.send(&method, &address, body).await.refused(403, "banned");
+        accounts.set_banned(id.clone(), false).await.unwrap();
+        assert!(["401", "403"].iter().all(|status| description["responses"][status].is_object()), "{route}");
     }
 }

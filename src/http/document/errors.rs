@@ -24,12 +24,13 @@ const KINDS: [Kind; 12] = [
     Kind {
         name: "Unauthorized",
         example: (Code::Unauthorized, "This server needs a token."),
-        description: "`unauthorized`: the token is missing, unknown or replaced.",
+        description: "`unauthorized`: the token is missing, unknown or ended, or a password is wrong.",
     },
     Kind {
         name: "Forbidden",
         example: (Code::Forbidden, "An online game cannot be paused."),
-        description: "`forbidden`: not in this game or on this server, or the player's storage is full.",
+        description: "`forbidden`: not in this game or on this server, or the player's storage is full. `banned`. \
+            `login_required`: a guest cannot be rated.",
     },
     Kind {
         name: "NotFound",
@@ -45,7 +46,8 @@ const KINDS: [Kind; 12] = [
         name: "Conflict",
         example: (Code::NotYourTurn, "It is black's turn. Wait for that move."),
         description: "`stale_version`, `not_your_turn`, `not_started` (waiting or paused), `game_over`, `nothing_to_undo`, \
-            `undo_not_allowed`, `no_offer`, `offer_open`, `offer_declined` or `seat_taken`, with the `game` as it is.",
+            `undo_not_allowed`, `no_offer`, `offer_open`, `offer_declined` or `seat_taken`, with the `game` as it is if \
+            it is about one. `username_taken`.",
     },
     Kind {
         name: "PreconditionFailed",
@@ -115,14 +117,15 @@ sets! {
     /// Of a read that anyone may make.
     PublicErrors = [422, 429, 500, 503];
     /// Of a read by a player.
-    ReadErrors = [401, 422, 429, 500, 503];
-    /// Of a request without a body, about one game or save.
-    ItemErrors = [401, 404, 422, 429, 500, 503];
+    ReadErrors = [401, 403, 422, 429, 500, 503];
+    /// Of a request without a body, about one thing.
+    ItemErrors = [401, 403, 404, 422, 429, 500, 503];
     /// Of a request with a body.
     WriteErrors = [400, 401, 403, 408, 413, 422, 429, 500, 503];
     /// Of a request that one game can refuse.
     CommandErrors = [400, 401, 403, 404, 408, 409, 412, 413, 422, 429, 500, 503];
     Forbidden = [403];
     NotFound = [404];
+    Conflict = [409];
     Unready = [500, 503];
 }

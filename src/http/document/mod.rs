@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use actix_web::App;
 pub use errors::{
-    CommandErrors, Forbidden, ItemErrors, NotFound, PublicErrors, ReadErrors, Unready, WriteErrors,
+    CommandErrors, Conflict, Forbidden, ItemErrors, NotFound, PublicErrors, ReadErrors, Unready, WriteErrors,
 };
 pub use parameters::{IdPath, InvitePath, Lang, PlyPath, Retry, SpectatorKey, Wait};
 use serde_json::{Value, json};
@@ -30,7 +30,8 @@ const DESCRIPTION: &str = "Referees, stores and replays xiangqi, gomoku and ches
     A body is read as JSON whatever its `Content-Type` says, an empty body is `{}`, and an unknown field is \
     refused by name. Durations are milliseconds. Expect new fields, and new values of any enum.";
 
-const TOKEN: &str = "From `POST /v1/players`, or the owner's from `qiju token`. Where a route can do without, a call \
+const TOKEN: &str = "From `POST /v1/players` or `POST /v1/sessions`, the owner's from `qiju token`, or the JWT of an app \
+    that the server trusts. Where a route can do without, a call \
     from the server's own machine acts as the owner, on a game or save whose id nobody else knows.";
 
 /// The bytes of a file.

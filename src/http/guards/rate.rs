@@ -84,6 +84,12 @@ impl RateLimits {
         self.signups.admit(&client_address(request))
     }
 
+    /// A message on a socket counts as a request.
+    pub fn admit_message(&self, player: Option<&PlayerId>, address: IpAddr) -> Result<(), Problem> {
+        player
+            .map_or_else(|| self.addresses_without_token.admit(&address), |player| self.players.admit(player))
+    }
+
     /// A token earns a player's allowance only if it is one. The route that wants the caller finds it with the request.
     async fn admit(&self, request: &HttpRequest) -> Result<(), Problem> {
         let address = client_address(request);

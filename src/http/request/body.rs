@@ -34,6 +34,11 @@ pub struct PublicBody<T> {
     pub body: T,
 }
 
+/// The body of a request that takes none.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Nothing {}
+
 /// A player's request to change something.
 pub struct PlayerBody<T> {
     pub call: Call,
@@ -119,8 +124,11 @@ async fn receive(request: &HttpRequest, mut payload: Payload, limit: usize) -> R
 }
 
 fn parse<T: DeserializeOwned>(request: &HttpRequest, bytes: &[u8]) -> Result<T, Problem> {
-    let text = decode(request, bytes)?;
-    let text = if text.trim().is_empty() { "{}" } else { &text };
+    read_json(&decode(request, bytes)?)
+}
+
+pub fn read_json<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {
+    let text = if text.trim().is_empty() { "{}" } else { text };
     // Syntax comes first, so that a broken body is never blamed on one of its fields.
     let input: Input = serde_json::from_str(text).map_err(|error| {
         let (line, column) = (error.line(), error.column());

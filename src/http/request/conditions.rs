@@ -1,8 +1,8 @@
-//! The headers that make a write conditional: `Idempotency-Key` and `If-Match`.
+//! The headers that make a request conditional: `Idempotency-Key`, `If-Match` and `If-None-Match`.
 
 use actix_web::body::MessageBody;
 use actix_web::dev::{ServiceRequest, ServiceResponse};
-use actix_web::http::header::{IF_MATCH, IfMatch};
+use actix_web::http::header::{EntityTag, IF_MATCH, IfMatch, IfNoneMatch};
 use actix_web::middleware::Next;
 use actix_web::{HttpMessage, HttpRequest};
 
@@ -29,6 +29,14 @@ pub fn idempotency_key(request: &HttpRequest, body: &[u8]) -> Result<Option<Idem
     })?;
     let fingerprint = digest(&[request.path().as_bytes(), request.query_string().as_bytes(), body]);
     Ok(Some(IdempotencyKey { name: name.to_owned(), fingerprint }))
+}
+
+/// Whether the caller already has the answer that would carry `tag`.
+pub fn is_known(request: &HttpRequest, tag: &EntityTag) -> bool {
+    match request.get_header() {
+        Some(IfNoneMatch::Items(known)) => known.iter().any(|known| known.weak_eq(tag)),
+        other => other == Some(IfNoneMatch::Any),
+    }
 }
 
 /// The newest version of a game that `If-Match` names. A game's tags are weak, since its clocks run on, and yet name

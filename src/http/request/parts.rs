@@ -11,7 +11,7 @@ use utoipa::IntoParams;
 
 use super::fields;
 use super::input::Input;
-use crate::game::{GameId, InviteCode, SaveId};
+use crate::game::{GameId, InviteCode, PlayerId, SaveId, SeekId, SessionId};
 use crate::http::Problem;
 use crate::rules::message;
 use crate::service::{Error, PageRequest};
@@ -38,22 +38,23 @@ pub trait Identifier: FromStr {
     }
 }
 
-impl Identifier for GameId {
-    fn not_found() -> Error {
-        Error::no_such_game()
-    }
+macro_rules! identifiers {
+    ($($kind:ty => $error:ident),+ $(,)?) => {$(
+        impl Identifier for $kind {
+            fn not_found() -> Error {
+                Error::$error()
+            }
+        }
+    )+};
 }
 
-impl Identifier for SaveId {
-    fn not_found() -> Error {
-        Error::no_such_save()
-    }
-}
-
-impl Identifier for InviteCode {
-    fn not_found() -> Error {
-        Error::no_such_invitation()
-    }
+identifiers! {
+    GameId => no_such_game,
+    SaveId => no_such_save,
+    InviteCode => no_such_invitation,
+    PlayerId => no_such_player,
+    SessionId => no_such_session,
+    SeekId => no_such_seek,
 }
 
 /// The first variable of the route's path.

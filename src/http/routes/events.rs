@@ -1,32 +1,34 @@
-//! Reading a game, and keeping up with it: `ETag`, long polling and server-sent events.
+//! Reading a game, and keeping up with one or with all: `ETag`, long polling and server-sent events.
 
 use std::convert::Infallible;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
-use actix_web::http::header::{ContentEncoding, ETag, EntityTag, IfNoneMatch};
+use actix_web::http::header::{ContentEncoding, ETag, EntityTag};
 use actix_web::web::{Bytes, Data};
-use actix_web::{HttpMessage, HttpRequest, HttpResponse, get};
-use futures_util::{StreamExt, stream};
+use actix_web::{HttpRequest, HttpResponse, get};
+use futures_util::{Stream, StreamExt, stream};
 use serde::Deserialize;
 use tokio::time::{Instant, timeout, timeout_at};
 use utoipa::IntoParams;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use crate::game::{Game, GameId, Time};
+use crate::game::{Game, GameId};
 use crate::http::Answer;
-use crate::http::document::{IdPath, ItemErrors, SpectatorKey};
-use crate::http::request::{Id, Params, Style, header};
-use crate::http::views::{GameView, game_answer};
-use crate::service::{self, Games, Seated, Viewer, Watcher, Watchers};
+use crate::http::document::{IdPath, ItemErrors, ReadErrors, SpectatorKey};
+use crate::http::request::{Id, Params, Style, header, is_known};
+use crate::http::views::{GameView, event_of, game_answer, json_text};
+use crate::service::{self, Games, Proven, Seated, Streams, Viewer, Watcher};
 
 pub const LONGEST_POLL: Duration = Duration::from_secs(25);
 
 /// Well within the minute after which proxies commonly drop a silent connection.
 pub const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(15);
 
+const HEARTBEAT: &str = ": heartbeat\n\n";
+
 pub fn configure(routes: &mut ServiceConfig) {
-    routes.service(get_game).service(stream_game);
+    routes.service(get_game).service(stream_game).service(stream_player);
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -59,21 +61,18 @@ struct Poll {
 async fn get_game(
     request: HttpRequest,
     games: Data<Games>,
-    watchers: Data<Watchers>,
+    streams: Data<Streams>,
     viewer: Viewer,
     id: Id<GameId>,
     style: Style,
     poll: Params<Poll>,
 ) -> Answer {
     let seated = match poll.0.after {
-        Some(version) => newer_than(version, watchers.into_inner().watch(viewer, id.0).await?).await?,
+        Some(version) => newer_than(version, streams.into_inner().watch(viewer, id.0).await?).await?,
         None => games.read(&viewer, &id.0).await?,
     };
     let tag = entity_tag(&seated, style);
-    let is_unchanged = match request.get_header() {
-        Some(IfNoneMatch::Items(known)) => known.iter().any(|known| known.weak_eq(&tag)),
-        other => other == Some(IfNoneMatch::Any),
-    };
+    let is_unchanged = is_known(&request, &tag);
     let mut response = if is_unchanged { HttpResponse::NotModified() } else { HttpResponse::Ok() };
     response.insert_header(ETag(tag)).insert_header(("vary", "accept, accept-language, authorization"));
     // Under a running clock a browser must not serve its own copy, whose reading would pass for a fresh one.
@@ -99,7 +98,8 @@ async fn newer_than(version: u64, mut watcher: Watcher) -> service::Result<Seate
 /// The version, and a hash of what can differ within one version.
 fn entity_tag(seated: &Seated<Game>, style: Style) -> EntityTag {
     let mut rest = DefaultHasher::new();
-    (&seated.names.0, seated.seat, seated.game.state.stopwatch.since, style).hash(&mut rest);
+    (&seated.names.0, &seated.rivals.0, seated.seat, seated.game.state.stopwatch.since, style)
+        .hash(&mut rest);
     EntityTag::new_weak(format!("{}-{:x}", seated.game.state.version, rest.finish()))
 }
 
@@ -125,12 +125,12 @@ fn entity_tag(seated: &Seated<Game>, style: Style) -> EntityTag {
 async fn stream_game(
     request: HttpRequest,
     games: Data<Games>,
-    watchers: Data<Watchers>,
+    streams: Data<Streams>,
     viewer: Viewer,
     id: Id<GameId>,
     style: Style,
 ) -> Answer {
-    let mut watcher = watchers.into_inner().watch(viewer, id.0).await?;
+    let mut watcher = streams.into_inner().watch(viewer, id.0).await?;
     let seated = watcher.read().await?;
     // A restart gives running clocks time back without a new version, so they are always sent again.
     let has_running_clock = seated
@@ -138,54 +138,50 @@ async fn stream_game(
         .state
         .reading(seated.game.progress(), games.now())
         .is_some_and(|clock| clock.running.is_some());
-    let sent = header(&request, "last-event-id")
-        .and_then(|id| id.trim().parse().ok())
-        .filter(|_| !has_running_clock);
-    let mut events = Events { games, watcher, style, sent, turn_since: seated.game.state.stopwatch.since };
-    let first = events.if_unsent(&seated).unwrap_or(Events::HEARTBEAT);
-    let later = stream::unfold(events, async |mut events| Some((events.next().await?, events)));
-    Ok(HttpResponse::Ok()
+    let known = header(&request, "last-event-id").and_then(|id| id.trim().parse().ok());
+    let is_known = known == Some(seated.game.state.version) && !has_running_clock;
+    let event = move |seated: &Seated<Game>| {
+        let (version, game) =
+            (seated.game.state.version, json_text(&GameView::new(seated, style, games.now())));
+        format!("event: game\nid: {version}\ndata: {game}\n\n")
+    };
+    let first = if is_known { HEARTBEAT.into() } else { event(&seated) };
+    let changes = stream::unfold(watcher, async |mut watcher| Some((watcher.changed().await.ok()?, watcher)));
+    Ok(event_stream(stream::iter([first]).chain(changes.map(move |seated| event(&seated)))))
+}
+
+/// Follow all my online games and seeks
+///
+/// Server-sent events: `game` (an item of the games list), `seek` (a Seek) and `gone` (the `id` of one that was deleted).
+/// First come the caller's unfinished online games and open seeks, then `ready`, then each change. After a break,
+/// connect again: what does not come before `ready` is no longer open.
+#[utoipa::path(
+    tag = "Players",
+    security(("token" = [])),
+    params(Style),
+    responses((status = 200, description = "The stream.", content_type = "text/event-stream", body = String), ReadErrors)
+)]
+#[get("/v1/players/me/events")]
+async fn stream_player(games: Data<Games>, streams: Data<Streams>, caller: Proven, style: Style) -> Answer {
+    let feed = streams.into_inner().follow(&caller)?;
+    let updates = stream::unfold(feed, async |mut feed| Some((feed.next().await.ok()?, feed)));
+    Ok(event_stream(updates.map(move |update| {
+        let (name, data) = event_of(&update, &caller.player, style, games.now());
+        format!("event: {name}\ndata: {data}\n\n")
+    })))
+}
+
+/// An event is read only when the connection can take it, so a slow reader builds no backlog.
+fn event_stream(events: impl Stream<Item = String> + 'static) -> HttpResponse {
+    let with_heartbeats = stream::unfold(Box::pin(events), async |mut events| {
+        let event =
+            timeout(HEARTBEAT_INTERVAL, events.next()).await.unwrap_or_else(|_| Some(HEARTBEAT.into()))?;
+        Some((Ok::<_, Infallible>(Bytes::from(event)), events))
+    });
+    HttpResponse::Ok()
         .content_type("text/event-stream")
         .insert_header(("x-accel-buffering", "no"))
         // A compressor would hold events back.
         .insert_header(ContentEncoding::Identity)
-        .streaming(stream::iter([first]).chain(later).map(Ok::<_, Infallible>)))
-}
-
-/// Reads the game only when the connection can take another event, so a slow reader builds no backlog.
-struct Events {
-    games: Data<Games>,
-    watcher: Watcher,
-    style: Style,
-    sent: Option<u64>,
-    /// When the turn began. It moves without a new version when clocks get back the time of an outage.
-    turn_since: Time,
-}
-
-impl Events {
-    const HEARTBEAT: Bytes = Bytes::from_static(b": heartbeat\n\n");
-
-    async fn next(&mut self) -> Option<Bytes> {
-        match timeout(HEARTBEAT_INTERVAL, self.watcher.woken()).await {
-            Ok(true) => match self.watcher.read().await {
-                Ok(seated) => Some(self.if_unsent(&seated).unwrap_or(Events::HEARTBEAT)),
-                Err(service::Error::Storage(_)) => Some(Events::HEARTBEAT),
-                Err(_) => None,
-            },
-            Ok(false) => None,
-            Err(_) => Some(Events::HEARTBEAT),
-        }
-    }
-
-    fn if_unsent(&mut self, seated: &Seated<Game>) -> Option<Bytes> {
-        let version = seated.game.state.version;
-        let since = seated.game.state.stopwatch.since;
-        if (self.sent.replace(version), std::mem::replace(&mut self.turn_since, since))
-            == (Some(version), since)
-        {
-            return None;
-        }
-        let game = serde_json::to_string(&GameView::new(seated, self.style, self.games.now())).ok()?;
-        Some(format!("event: game\nid: {version}\ndata: {game}\n\n").into())
-    }
+        .streaming(with_heartbeats)
 }

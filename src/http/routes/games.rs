@@ -10,7 +10,9 @@ use super::commands::{Versioned, carry_out};
 use super::position::PositionRequest;
 use super::settings::{self, SideOrRandom};
 use crate::game::{Game, GameId, Millis, Mode, Status, UndoPolicy};
-use crate::http::document::{CommandErrors, IdPath, Lang, NotFound, ReadErrors, Retry, Wait, WriteErrors};
+use crate::http::document::{
+    CommandErrors, Conflict, IdPath, ItemErrors, Lang, NotFound, ReadErrors, Retry, Wait, WriteErrors,
+};
 use crate::http::request::fields::{self, nullable};
 use crate::http::request::{Id, Identifier, Paging, Params, PlayerBody, Style};
 use crate::http::views::{ClockSettings, GameSummary, GameView, List, copy_answer, game_answer};
@@ -25,7 +27,8 @@ pub fn configure(routes: &mut ServiceConfig) {
         .service(list_games)
         .service(edit_game)
         .service(delete_game)
-        .service(restart_game);
+        .service(restart_game)
+        .service(call_off_rematch);
 }
 
 /// What to copy a new game from. Name one source.
@@ -293,4 +296,19 @@ async fn restart_game(
     let RestartRequest { swap_sides, version } = sent.body;
     let seated = lobby.restart(&sent.call, &id.0, version, swap_sides.unwrap_or(false)).await?;
     Ok(game_answer(created(&seated), &seated, style, games.now()))
+}
+
+/// Cancel or decline a rematch
+///
+/// The waiting game is aborted, and this game's `rematch` is null again.
+#[utoipa::path(
+    tag = "Online",
+    security(("token" = [])),
+    params(IdPath, Lang),
+    responses((status = 204, description = "No rematch is waiting."), ItemErrors, Conflict)
+)]
+#[delete("/v1/games/{id}/rematch")]
+async fn call_off_rematch(lobby: Data<Lobby>, caller: Proven, id: Id<GameId>) -> Answer {
+    lobby.call_off_rematch(&caller, &id.0).await?;
+    Ok(HttpResponse::NoContent().finish())
 }

@@ -8,15 +8,20 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use super::settings::{LONGEST_CLOCK, LONGEST_THINK};
 use super::study::MOST_ANALYSIS_NODES;
 use crate::ai::{self, MAX_LEVEL};
-use crate::game::{FIRST_MOVE_ALLOWANCE, INVITATION_LIFETIME, Millis, Settings};
+use crate::game::{
+    FIRST_MOVE_ALLOWANCE, INVITATION_LIFETIME, Millis, Settings, TIMED_SEEK_LIFETIME, UNTIMED_SEEK_LIFETIME,
+};
 use crate::http::document::{Lang, PublicErrors, Unready};
-use crate::http::guards::{RateLimits, Tokenless, bar_to_local};
+use crate::http::guards::{RateLimits, Signup, Tokenless, bar_to_local};
 use crate::http::request::{LARGEST_BODY, LARGEST_PAGE};
 use crate::http::{Answer, Shared};
 use crate::picture::MOST_FRAMES;
 use crate::record::{LARGEST_FILE, MOST_COMMENT_BYTES, MOST_NODES, MOST_RECORDS};
 use crate::rules::MAX_PLIES;
-use crate::service::KEY_LIFETIME;
+use crate::service::{
+    GUESSES_AT_ONCE, KEY_LIFETIME, MOST_CHALLENGES, MOST_FIRST_EVENTS, MOST_SESSIONS, Password, Username,
+    WEBHOOK_LIFETIME,
+};
 use crate::text::{Comment, Note, PlayerName, Title};
 
 pub fn configure(routes: &mut ServiceConfig) {
@@ -66,6 +71,19 @@ struct LimitsView {
     idempotency_key_ms: Millis,
     invitation_ms: Millis,
     first_move_ms: Millis,
+    username_characters: usize,
+    password_characters: usize,
+    sessions_per_player: usize,
+    /// For one username from one address, before they are slowed down.
+    wrong_passwords: u64,
+    open_seeks_per_player: usize,
+    /// To one player in ten minutes, of those that lead to no game.
+    challenges: i64,
+    timed_seek_ms: Millis,
+    untimed_seek_ms: Millis,
+    /// The games, and the challenges, that a player's stream begins with.
+    first_events: usize,
+    webhook_ms: Millis,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -81,6 +99,8 @@ struct Info {
     needs_token: bool,
     /// Whether a new player needs a `signup_key`.
     needs_signup_key: bool,
+    /// Whether `POST /v1/players` takes anyone at all.
+    takes_new_players: bool,
 }
 
 /// Describe the server
@@ -130,6 +150,16 @@ async fn get_info(request: HttpRequest) -> HttpResponse {
         idempotency_key_ms: KEY_LIFETIME,
         invitation_ms: INVITATION_LIFETIME,
         first_move_ms: FIRST_MOVE_ALLOWANCE,
+        username_characters: *Username::LENGTHS.end(),
+        password_characters: *Password::LENGTHS.end(),
+        sessions_per_player: MOST_SESSIONS,
+        wrong_passwords: GUESSES_AT_ONCE,
+        open_seeks_per_player: caps.open_seeks_per_player,
+        challenges: MOST_CHALLENGES,
+        timed_seek_ms: TIMED_SEEK_LIFETIME,
+        untimed_seek_ms: UNTIMED_SEEK_LIFETIME,
+        first_events: MOST_FIRST_EVENTS,
+        webhook_ms: WEBHOOK_LIFETIME,
     };
     HttpResponse::Ok().json(Info {
         version: env!("CARGO_PKG_VERSION"),
@@ -139,7 +169,8 @@ async fn get_info(request: HttpRequest) -> HttpResponse {
         default_think_ms: Settings::DEFAULT_THINK,
         needs_token: policy.tokenless != Tokenless::Anyone
             || bar_to_local(&request, policy.tokenless).is_some(),
-        needs_signup_key: policy.signup_key.is_some(),
+        needs_signup_key: matches!(policy.signup, Signup::WithKey(_)),
+        takes_new_players: policy.signup != Signup::Closed,
     })
 }
 

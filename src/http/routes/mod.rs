@@ -13,12 +13,17 @@ mod library;
 mod pictures;
 mod players;
 mod position;
+mod profiles;
 mod replay;
 mod saves;
+mod seeks;
+mod sessions;
 mod settings;
+mod socket;
 mod study;
 mod variants;
 
+pub use settings::SideOrRandom;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 /// Routes are tried in this order, so the busiest come first.
@@ -37,7 +42,11 @@ pub fn configure(routes: &mut ServiceConfig) {
         .configure(comments::configure)
         .configure(pictures::configure)
         .configure(invites::configure)
+        .configure(seeks::configure)
+        .configure(socket::configure)
         .configure(players::configure)
+        .configure(sessions::configure)
+        .configure(profiles::configure)
         .configure(variants::configure)
         .configure(library::configure)
         .configure(info::configure);

@@ -1,4 +1,4 @@
-//! Guests and their tokens.
+//! The caller's own account.
 
 use actix_web::web::Data;
 use actix_web::{HttpRequest, HttpResponse, delete, get, patch, post};
@@ -7,28 +7,16 @@ use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::http::document::{Lang, ReadErrors, Retry, WriteErrors};
-use crate::http::guards::bearer_token;
+use crate::http::guards::{Signup, bearer_token};
 use crate::http::request::fields::{self, nullable};
 use crate::http::request::{PlayerBody, PublicBody};
-use crate::http::{Answer, Code, Shared};
+use crate::http::views::{PlayerView, ProfileView};
+use crate::http::{Answer, Code, Problem, Shared};
 use crate::rules::message;
-use crate::service::{Accounts, Player, Proven, Token, digest};
+use crate::service::{Accounts, Player, PlayerEdit, Proven, Token, digest};
 
 pub fn configure(routes: &mut ServiceConfig) {
     routes.service(create_player).service(get_me).service(edit_me).service(delete_me).service(replace_token);
-}
-
-#[derive(Serialize, ToSchema)]
-#[schema(as = Player)]
-struct PlayerView {
-    id: String,
-    name: Option<String>,
-}
-
-impl From<Player> for PlayerView {
-    fn from(Player { id, name }: Player) -> PlayerView {
-        PlayerView { id: id.to_string(), name }
-    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -40,7 +28,7 @@ struct PlayerWithToken {
 }
 
 fn with_token(player: Player, token: Token) -> PlayerWithToken {
-    PlayerWithToken { player: player.into(), token: token.reveal() }
+    PlayerWithToken { player: (&player).into(), token: token.reveal() }
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -54,7 +42,8 @@ struct PlayerRequest {
 
 /// Become a player
 ///
-/// There is no sign-up: the token is the account. An `Idempotency-Key` counts here only if it is a random UUID.
+/// A guest, whose token is the only way into the account until it takes a username.
+/// An `Idempotency-Key` counts here only if it is a random UUID.
 #[utoipa::path(
     tag = "Players",
     security(()),
@@ -70,21 +59,24 @@ async fn create_player(
 ) -> Answer {
     let (shared, PlayerRequest { name, signup_key }) = (Shared::of(&request), body.body);
     shared.rates.admit_signup(&request)?;
-    let offered = signup_key.as_deref().or(bearer_token(&request)).unwrap_or_default();
-    // Hashes are compared, so that the time taken says nothing about the key.
-    if shared
-        .policy
-        .signup_key
-        .as_ref()
-        .is_some_and(|key| digest(&[key.as_bytes()]) != digest(&[offered.as_bytes()]))
-    {
-        return Err(Code::Forbidden.because(message!(
-            "This server takes new players only with the `signup_key` that its operator gives out.",
-            "本服务器需要管理员提供的 `signup_key` 才能创建棋手。"
-        )));
-    }
+    admit(&shared.policy.signup, signup_key.as_deref().or(bearer_token(&request)).unwrap_or_default())?;
     let (player, token) = accounts.register(fields::name("name", name)?, body.key).await?;
     Ok(HttpResponse::Created().json(with_token(player, token)))
+}
+
+fn admit(signup: &Signup, offered_key: &str) -> Result<(), Problem> {
+    Err(Code::Forbidden.because(match signup {
+        Signup::Open => return Ok(()),
+        // Hashes are compared, so that the time taken says nothing about the key.
+        Signup::WithKey(key) if digest(&[key.as_bytes()]) == digest(&[offered_key.as_bytes()]) => {
+            return Ok(());
+        }
+        Signup::WithKey(_) => message!(
+            "This server takes new players only with the `signup_key` that its operator gives out.",
+            "本服务器需要管理员提供的 `signup_key` 才能创建棋手。"
+        ),
+        Signup::Closed => message!("This server takes no new players.", "本服务器不接受新棋手。"),
+    }))
 }
 
 /// Read my account
@@ -94,11 +86,11 @@ async fn create_player(
     tag = "Players",
     security(("token" = [])),
     params(Lang),
-    responses((status = 200, body = PlayerView), ReadErrors)
+    responses((status = 200, body = ProfileView), ReadErrors)
 )]
 #[get("/v1/players/me")]
 async fn get_me(accounts: Data<Accounts>, caller: Proven) -> Answer {
-    Ok(HttpResponse::Ok().json(PlayerView::from(accounts.player(&caller).await?)))
+    Ok(HttpResponse::Ok().json(ProfileView::from(&accounts.own_profile(&caller).await?)))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -109,26 +101,26 @@ struct PlayerChange {
     #[serde(default, deserialize_with = "nullable")]
     #[schema(value_type = Option<String>)]
     name: Option<Option<String>>,
+    /// True says that a program plays under this account. It cannot be taken back.
+    bot: Option<bool>,
 }
 
-/// Change my name
+/// Change my account
 ///
-/// It changes in all of the caller's games.
+/// A name changes in all of the caller's games.
 #[utoipa::path(
     tag = "Players",
     security(("token" = [])),
     params(Lang),
     request_body = PlayerChange,
-    responses((status = 200, body = PlayerView), WriteErrors)
+    responses((status = 200, body = ProfileView), WriteErrors)
 )]
 #[patch("/v1/players/me")]
 async fn edit_me(accounts: Data<Accounts>, sent: PlayerBody<PlayerChange>) -> Answer {
     let caller = Proven::try_from(sent.call.caller)?;
-    let player = match sent.body.name {
-        Some(name) => accounts.rename(&caller, fields::name("name", name)?).await?,
-        None => accounts.player(&caller).await?,
-    };
-    Ok(HttpResponse::Ok().json(PlayerView::from(player)))
+    let PlayerChange { name, bot } = sent.body;
+    let edit = PlayerEdit { name: name.map(|name| fields::name("name", name)).transpose()?, is_bot: bot };
+    Ok(HttpResponse::Ok().json(ProfileView::from(&accounts.edit(&caller, edit).await?)))
 }
 
 /// Delete my account

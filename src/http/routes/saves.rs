@@ -8,7 +8,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::position::PositionRequest;
 use crate::game::SaveId;
-use crate::http::document::{IdPath, ItemErrors, Lang, NotFound, ReadErrors, Retry, WriteErrors};
+use crate::http::document::{Conflict, IdPath, ItemErrors, Lang, NotFound, ReadErrors, Retry, WriteErrors};
 use crate::http::request::fields::{self, nullable};
 use crate::http::request::{Id, Identifier, Paging, Params, PlayerBody, Style};
 use crate::http::views::{List, SaveView, save_answer};
@@ -132,6 +132,8 @@ struct SaveChange {
     /// The id of a game to save over this save.
     game: Option<String>,
     ply: Option<usize>,
+    /// Change it only if it still has this version, so that another device's change is not lost.
+    version: Option<u64>,
 }
 
 /// Change a save
@@ -142,7 +144,7 @@ struct SaveChange {
     security(("token" = []), ()),
     params(IdPath, Style),
     request_body = SaveChange,
-    responses((status = 200, body = SaveView), WriteErrors, NotFound)
+    responses((status = 200, body = SaveView), WriteErrors, NotFound, Conflict)
 )]
 #[patch("/v1/saves/{id}")]
 async fn edit_save(
@@ -151,11 +153,12 @@ async fn edit_save(
     style: Style,
     sent: PlayerBody<SaveChange>,
 ) -> Answer {
-    let SaveChange { name, note, game, ply } = sent.body;
+    let SaveChange { name, note, game, ply, version } = sent.body;
     let edit = SaveEdit {
         name: fields::name("name", name)?,
         note: note.map(|note| fields::text("note", note)).transpose()?,
         origin: from_game(game, ply)?,
+        version,
     };
     Ok(save_answer(HttpResponse::Ok(), &records.edit_save(&sent.call.caller, &id.0, edit).await?, style))
 }

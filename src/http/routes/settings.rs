@@ -1,6 +1,6 @@
 //! The settings of a game as callers write them, and their ranges.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::ai::MAX_LEVEL;
@@ -15,7 +15,7 @@ pub const LONGEST_THINK: Millis = Millis::seconds(30);
 pub const LONGEST_CLOCK: Millis = Millis::days(30);
 
 /// A side, or `random`.
-#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum SideOrRandom {
     Red,
@@ -31,6 +31,17 @@ impl From<SideOrRandom> for SideChoice {
             SideOrRandom::White => SideChoice::Color(Color::White),
             SideOrRandom::Black => SideChoice::Color(Color::Black),
             SideOrRandom::Random => SideChoice::Random,
+        }
+    }
+}
+
+impl From<Option<Color>> for SideOrRandom {
+    fn from(color: Option<Color>) -> SideOrRandom {
+        match color {
+            Some(Color::Red) => SideOrRandom::Red,
+            Some(Color::White) => SideOrRandom::White,
+            Some(Color::Black) => SideOrRandom::Black,
+            None => SideOrRandom::Random,
         }
     }
 }

@@ -18,15 +18,16 @@ use crate::rules::xiangqi::Opening;
 use crate::rules::{BySide, Color, Handicap, Message, MoveText, Side, Variant};
 use crate::service::Seated;
 
-#[derive(Serialize, ToSchema)]
+#[derive(Default, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 enum PlayerKind {
+    #[default]
     Human,
     Ai,
 }
 
 /// Who plays a side.
-#[derive(Serialize, ToSchema)]
+#[derive(Default, Serialize, ToSchema)]
 pub struct Participant {
     kind: PlayerKind,
     name: Option<String>,
@@ -34,6 +35,22 @@ pub struct Participant {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     level: Option<u8>,
+    /// The player's, in an online game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    id: Option<String>,
+    /// True if a program plays under this account.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    bot: Option<bool>,
+    /// Before a rated game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    rating: Option<i32>,
+    /// Once it has been rated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    rating_change: Option<i32>,
 }
 
 impl Participant {
@@ -43,9 +60,23 @@ impl Participant {
         names: &BySide<Option<String>>,
     ) -> BTreeMap<Color, Participant> {
         by_color(variant, |side| match settings.seating.computer() == Some(side) {
-            true => Participant { kind: PlayerKind::Ai, name: None, level: Some(settings.level) },
-            false => Participant { kind: PlayerKind::Human, name: names[side].clone(), level: None },
+            true => {
+                Participant { kind: PlayerKind::Ai, level: Some(settings.level), ..Participant::default() }
+            }
+            false => Participant { name: names[side].clone(), ..Participant::default() },
         })
+    }
+
+    /// With what an online game knows of them.
+    fn seated<G>(variant: Variant, seated: &Seated<G>, state: &State) -> BTreeMap<Color, Participant> {
+        let mut both = Participant::both(variant, &state.settings, &seated.names);
+        for (side, one) in both.iter_mut().filter_map(|(color, one)| Some((variant.side(*color)?, one))) {
+            let (rival, rating) = (seated.rivals[side].as_ref(), state.ratings.map(|ratings| ratings[side]));
+            (one.id, one.bot) = rival.map(|rival| (rival.id.to_string(), rival.is_bot)).unzip();
+            (one.rating, one.rating_change) =
+                (rating.map(|rating| rating.before), rating.and_then(|rating| rating.by));
+        }
+        both
     }
 }
 
@@ -120,6 +151,7 @@ struct GameHead {
     status: Status,
     /// By side.
     players: BTreeMap<Color, Participant>,
+    rated: bool,
     /// The sides that the caller may move.
     you: Vec<Color>,
     undo: UndoPolicy,
@@ -160,7 +192,8 @@ impl GameHead {
             version: state.version,
             mode: state.settings.seating.mode(),
             status: state.status(),
-            players: Participant::both(variant, &state.settings, &seated.names),
+            players: Participant::seated(variant, seated, state),
+            rated: state.is_rated,
             you: Side::BOTH.into_iter().filter(may_move).map(|side| variant.color(side)).collect(),
             undo: state.settings.undo,
             undone: state.undone.clone(),

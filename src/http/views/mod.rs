@@ -5,12 +5,15 @@
 mod game;
 mod import;
 mod moves;
+mod player;
 mod position;
 mod problem;
 mod replay;
 mod save;
+mod seek;
 mod study;
 mod terminal;
+mod update;
 
 use std::collections::BTreeMap;
 
@@ -18,12 +21,15 @@ use actix_web::{HttpResponse, HttpResponseBuilder};
 pub use game::{ClockSettings, GameSummary, GameView, copy_answer, game_answer};
 pub use import::ImportView;
 pub use moves::MoveView;
+pub use player::{PlayerView, ProfileView, RatingView};
 pub use position::{PositionView, position_answer};
 pub use problem::ProblemView;
 pub use replay::Replay;
 pub use save::{SaveView, StoppedClock, save_answer};
+pub use seek::SeekView;
 use serde::Serialize;
 pub use study::{AnalysisView, LineView, ReviewView};
+pub use update::event_of;
 use utoipa::ToSchema;
 
 use super::request::Style;
@@ -63,12 +69,16 @@ impl<T> List<T> {
 /// An instant in RFC 3339, in UTC.
 #[derive(Serialize, ToSchema)]
 #[schema(value_type = String, format = DateTime, examples("2026-01-31T08:15:00.000Z"))]
-struct Instant(String);
+pub struct Instant(String);
 
 impl From<Time> for Instant {
     fn from(time: Time) -> Instant {
-        Instant(format!("{:.3}", jiff::Timestamp::from_millisecond(time.0).unwrap_or_default()))
+        Instant(time.to_string())
     }
+}
+
+pub fn json_text(view: &impl Serialize) -> String {
+    serde_json::to_string(view).unwrap_or_default()
 }
 
 fn by_color<T>(variant: Variant, value: impl Fn(Side) -> T) -> BTreeMap<Color, T> {

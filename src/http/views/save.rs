@@ -55,7 +55,10 @@ pub struct SaveView {
     #[schema(examples("七星聚会"))]
     name: String,
     note: Option<String>,
+    /// Rises with every change.
+    version: u64,
     created_at: Instant,
+    updated_at: Instant,
     /// The game that it was copied from.
     game: Option<String>,
     settings: SavedSettings,
@@ -71,7 +74,9 @@ impl SaveView {
             id: save.id.to_string(),
             name: save.name.clone(),
             note: save.note.clone(),
+            version: save.version,
             created_at: save.created_at.into(),
+            updated_at: save.updated_at.into(),
             game: save.source.as_ref().map(ToString::to_string),
             settings: SavedSettings {
                 mode: settings.seating.mode(),

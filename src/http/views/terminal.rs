@@ -3,7 +3,7 @@
 use crate::game::{Game, Millis, OfferKind, Save, Status, Time};
 use crate::http::request::Style;
 use crate::picture::{self, Scene};
-use crate::rules::{GameHistory, Message, Outcome, Side, message};
+use crate::rules::{Ending, GameHistory, Message, Outcome, Side, message};
 use crate::service::Seated;
 
 /// How many of the last moves are listed under the board.
@@ -72,7 +72,11 @@ fn page(heading: Option<Message>, position: &GameHistory, notes: Vec<Message>, s
 fn standing(position: &GameHistory, outcome: Option<&Outcome>) -> Vec<Message> {
     let name = |side| position.variant().color(side).name();
     if let Some(outcome) = outcome {
-        let Message { en: reason_en, zh: reason_zh } = outcome.reason.name();
+        let Message { en: reason_en, zh: reason_zh } = match outcome.reason {
+            // In xiangqi it loses, and has another name.
+            Ending::Stalemate if outcome.winner.is_none() => message!("stalemate", "逼和"),
+            reason => reason.name(),
+        };
         return vec![match outcome.winner.map(name) {
             Some(Message { en, zh }) => message!("Won by {en}: {reason_en}.", "{zh}胜：{reason_zh}。"),
             None => message!("No winner: {reason_en}.", "不分胜负：{reason_zh}。"),

@@ -72,9 +72,10 @@ async fn delete_the_rest(mut tx: Tx, player: PlayerId) -> Result<()> {
     if tx.has_opponents(&player).await? {
         return Err(Error::Overtaken);
     }
+    tx.close_seeks_of(&player).await?;
     tx.delete_player(&player).await?;
     if player.is_local() {
-        tx.insert_player(&Player { id: player.clone(), name: None }, Time(0)).await?;
+        tx.insert_player(&Player::guest(player.clone(), None, Time(0))).await?;
     }
     tx.announce(Notice::Account(player));
     Ok(())

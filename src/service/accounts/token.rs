@@ -19,6 +19,11 @@ impl Token {
         self.0
     }
 
+    /// Our own have no dots.
+    pub(super) fn as_jwt(&self) -> Option<&str> {
+        self.0.contains('.').then_some(&self.0)
+    }
+
     /// A token cannot be guessed, so it needs neither salt nor a slow hash.
     pub(super) fn hash(&self) -> TokenHash {
         TokenHash(digest(&[self.0.as_bytes()]))

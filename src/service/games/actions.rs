@@ -84,6 +84,10 @@ impl Games {
             call.transact(&self.store, id.as_str(), async |mut tx| change.write(&mut tx).await).await?;
         }
         reservation.into_iter().for_each(Reservation::keep);
+        if seated.game.state.is_rated && seated.game.state.outcome().is_some() {
+            // The ratings were settled within the transaction.
+            return Box::pin(load_own(&self.store, &call.caller, id, None)).await;
+        }
         Ok(seated)
     }
 

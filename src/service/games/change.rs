@@ -1,6 +1,9 @@
 //! The one place where a game is written, with all that has to go with what happened to it.
 
+use super::results;
 use crate::game::{Event, Game, PlayerId, Revision, Seat, Time};
+use crate::rules::{BySide, Side};
+use crate::service::webhooks::Webhook;
 use crate::service::{Result, Seated};
 use crate::store::{GameColumns, GameUpdate, Notice, Store, Tx};
 
@@ -10,53 +13,75 @@ pub struct Change {
     /// `None` for a new game.
     read: Option<Revision>,
     events: Vec<Event>,
-    players: Vec<PlayerId>,
-    /// The player who sits down with this change.
-    newcomer: Option<(PlayerId, Seat)>,
-    /// What the game counts for against that player's storage.
+    /// Of an online game.
+    rivals: BySide<Option<PlayerId>>,
+    /// The players who sit down with this change.
+    newcomers: Vec<(PlayerId, Seat)>,
+    /// What the game counts for against each newcomer's storage.
     pub(in crate::service) bytes: i64,
+    /// An online game that starts or finishes. Its ratings can be known only within the transaction.
+    unsettled: Option<Box<Game>>,
+    webhooks: Vec<Webhook>,
     deadline: Option<Time>,
     awaits_computer: bool,
 }
 
 impl Change {
     pub fn new_game(game: &Game, creator: &PlayerId) -> Change {
-        Change::new(game, None, Vec::new()).seating(creator, game.state.settings.seating.creators_seat())
+        Change::new(game, None).seating(creator, game.state.settings.seating.creators_seat())
+    }
+
+    /// A new online game that has both its players.
+    pub fn paired(game: &Game, players: &BySide<PlayerId>) -> Change {
+        let sides = Side::BOTH.into_iter();
+        sides.fold(Change::new(game, None), |change, side| change.seating(&players[side], Seat::Side(side)))
     }
 
     /// What has become of a game since it was `read`.
     pub fn since(read: Revision, seated: &Seated<Game>) -> Change {
-        Change::new(&seated.game, Some(read), seated.players())
+        Change { rivals: seated.rival_ids(), ..Change::new(&seated.game, Some(read)) }
     }
 
     #[must_use]
     pub fn seating(mut self, player: &PlayerId, seat: Seat) -> Change {
-        self.players.push(player.clone());
-        Change { newcomer: Some((player.clone(), seat)), ..self }
+        if let Seat::Side(side) = seat {
+            self.rivals[side] = Some(player.clone());
+        }
+        self.newcomers.push((player.clone(), seat));
+        self
     }
 
-    fn new(game: &Game, read: Option<Revision>, players: Vec<PlayerId>) -> Change {
-        let columns = GameColumns::of(game);
+    fn new(game: &Game, read: Option<Revision>) -> Change {
+        let (columns, events, is_online) =
+            (GameColumns::of(game), game.events_since(read), game.state.is_online());
+        let is_unsettled =
+            is_online && (events.contains(&Event::Started) || events.contains(&Event::Finished));
         Change {
             bytes: columns.bytes(),
             columns,
             read,
-            events: game.events_since(read),
-            players,
-            newcomer: None,
+            rivals: BySide::default(),
+            newcomers: Vec::new(),
+            unsettled: is_unsettled.then(|| Box::new(game.clone())),
+            webhooks: if is_online { Webhook::all_for(game, &events) } else { Vec::new() },
+            events,
             deadline: game.deadline(),
             awaits_computer: game.awaits_computer(),
         }
     }
 
     /// Fails with `Overtaken`, having written nothing, if the game is no longer as it was read or its id is taken.
-    pub async fn write(self, tx: &mut Tx) -> Result<()> {
+    pub async fn write(mut self, tx: &mut Tx) -> Result<()> {
+        if let (Some(game), [Some(first), Some(second)]) = (&mut self.unsettled, &self.rivals.0) {
+            Box::pin(results::settle(tx, game, BySide([first, second]))).await?;
+            self.columns = GameColumns::of(game);
+        }
         let id = &self.columns.id;
         match self.read {
             None => tx.insert_game(&self.columns).await?,
             Some(read) => tx.update_game(&self.columns, read).await?,
         }
-        if let Some((player, seat)) = &self.newcomer {
+        for (player, seat) in &self.newcomers {
             tx.insert_seat(id, player, *seat, self.bytes).await?;
         }
         for event in &self.events {
@@ -64,8 +89,11 @@ impl Change {
                 Event::ModeOrStatusChanged => tx.refresh_seats(id).await?,
                 Event::Invited => tx.update_invite(&self.columns).await?,
                 Event::TookBack { to_ply } => tx.delete_comments_after(id, to_ply).await?,
-                Event::Started | Event::Moved | Event::Finished => {}
+                Event::Started | Event::Moved | Event::Offered { .. } | Event::Finished => {}
             }
+        }
+        for webhook in &self.webhooks {
+            Box::pin(webhook.store(tx, &self.rivals)).await?;
         }
         self.notices().into_iter().for_each(|notice| tx.announce(notice));
         Ok(())
@@ -73,9 +101,11 @@ impl Change {
 
     /// In a transaction of its own.
     pub async fn commit(self, store: &Store) -> Result<()> {
+        let is_only_its_row = self.events == [Event::Moved]
+            && self.newcomers.is_empty()
+            && (self.webhooks.is_empty() || !store.keeps_webhooks());
         match self.read {
-            // Nothing goes with a move but its row.
-            Some(read) if self.events == [Event::Moved] && self.newcomer.is_none() => Ok(store
+            Some(read) if is_only_its_row => Ok(store
                 .update_game(GameUpdate { notices: self.notices(), game: self.columns, read })
                 .await?),
             _ => store.transact(async |mut tx| self.write(&mut tx).await).await,
@@ -87,7 +117,7 @@ impl Change {
         let notices = [
             self.awaits_computer.then(|| Notice::ComputersTurn(id())),
             self.deadline.map(|deadline| Notice::Deadline(id(), deadline)),
-            Some(Notice::Game { id: id(), players: self.players.clone() }),
+            Some(Notice::Game { id: id(), players: self.rivals.0.iter().flatten().cloned().collect() }),
         ];
         notices.into_iter().flatten().collect()
     }

@@ -5,7 +5,7 @@ mod actions;
 mod change;
 mod computer;
 pub(super) mod origin;
-mod watch;
+mod results;
 
 use std::sync::Arc;
 
@@ -13,7 +13,6 @@ pub use actions::Action;
 pub(super) use change::Change;
 pub(super) use computer::{Computer, thinking_time};
 pub use origin::{Choices, Described, Origin, SideChoice, goal_of};
-pub use watch::{Watcher, Watchers};
 
 use super::call::resource;
 use super::error::until_settled;
@@ -105,7 +104,12 @@ impl Games {
         };
         let creator = call.transact(&self.store, game.state.id.as_str(), store).await?;
         reservation.into_iter().for_each(Reservation::keep);
-        let occupant = Occupant::new(creator.id, game.state.settings.seating.creators_seat(), creator.name);
+        let occupant = Occupant::new(
+            creator.id,
+            game.state.settings.seating.creators_seat(),
+            creator.name,
+            creator.is_bot,
+        );
         Ok(Seated::new(game, |game| &game.state, &[occupant], 0))
     }
 
@@ -126,7 +130,8 @@ impl Games {
             // A damaged game can be deleted too.
             let seated = stored.into_seated(place).ok();
             let rematch =
-                seated.as_ref().and_then(|old| old.game.state.rematch.clone().zip(old.opponent.clone()));
+                seated.as_ref().and_then(|old| old.game.state.rematch.clone().zip(old.opponent().cloned()));
+            let is_online = seated.as_ref().is_some_and(|seated| seated.game.state.is_online());
             let read = seated.map(|seated| deletable(seated, version)).transpose()?;
             let (id, player, storage) = (id.clone(), caller.player.clone(), self.limits.storage_of(caller));
             self.store
@@ -136,7 +141,7 @@ impl Games {
                     let bytes = tx.leave_seat(&id, &player).await?.ok_or_else(Error::no_such_game)?;
                     storage.add(&mut tx, -1, -bytes).await?;
                     tx.delete_game_if_all_have_left(&id).await?;
-                    tx.announce(Notice::Game { id, players: vec![player] });
+                    tx.announce(Notice::Game { id, players: Vec::from_iter(is_online.then_some(player)) });
                     Ok(rematch)
                 })
                 .await

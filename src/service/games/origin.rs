@@ -60,7 +60,11 @@ pub enum SideChoice {
 }
 
 impl SideChoice {
-    pub(super) fn resolve(self, variant: Variant, seed: Option<u64>) -> std::result::Result<Side, Refusal> {
+    pub(in crate::service) fn resolve(
+        self,
+        variant: Variant,
+        seed: Option<u64>,
+    ) -> std::result::Result<Side, Refusal> {
         match self {
             SideChoice::Random => Ok(if chance(seed).random() { Side::First } else { Side::Second }),
             SideChoice::Color(color) => variant.side(color).ok_or_else(|| {

@@ -1,9 +1,12 @@
-//! Bringing other people to a game: invitations, rematches and share keys.
+//! Bringing other people to a game: seeks, invitations, rematches and share keys.
 
 mod rematch;
+mod seeks;
 mod sharing;
 
 use std::sync::Arc;
+
+pub use seeks::{MOST_CHALLENGES, NewSeek};
 
 use super::call::resource;
 use super::error::until_settled;

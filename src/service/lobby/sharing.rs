@@ -35,7 +35,7 @@ impl Lobby {
         self.store
             .transact(async move |mut tx| {
                 tx.unshare(&id, &player).await?;
-                tx.announce(Notice::Game { id, players: vec![player] });
+                tx.announce(Notice::Game { id, players: Vec::new() });
                 Ok(())
             })
             .await

@@ -1,9 +1,9 @@
 //! Saves (残局): named copies that outlive the game they came from.
 
 use super::{Annotated, Records};
-use crate::game::{GameId, PlayerId, Save, SaveId, Snapshot};
+use crate::game::{GameId, PlayerId, Save, SaveId, Snapshot, StateConflict};
 use crate::record::{Notes, Tags, left_out_of_copy};
-use crate::rules::Message;
+use crate::rules::{Message, message};
 use crate::service::call::resource;
 use crate::service::games::access::load_own;
 use crate::service::{Call, Caller, Error, Origin, Page, PageRequest, Proven, Result, SaveFilter};
@@ -23,6 +23,8 @@ pub struct SaveEdit {
     pub name: Option<Title>,
     pub note: Option<Option<Note>>,
     pub origin: Option<Origin>,
+    /// The one that the caller has seen.
+    pub version: Option<u64>,
 }
 
 impl Records {
@@ -88,7 +90,17 @@ impl Records {
             let (snapshot, columns) = self.copy(&call.caller, &origin).await?;
             let (id, source) = (SaveId::random(&mut rand::rng()), source(&origin).cloned());
             let (name, note) = (name.into(), note.map(String::from));
-            let save = Save { id: id.clone(), name, note, created_at: (self.clock)(), source, snapshot };
+            let now = (self.clock)();
+            let save = Save {
+                id: id.clone(),
+                name,
+                note,
+                version: 1,
+                created_at: now,
+                updated_at: now,
+                source,
+                snapshot,
+            };
             let (player, storage) = (call.player().clone(), self.limits.storage_of(&call.caller));
             call.transact(&self.store, id.as_str(), async move |mut tx| {
                 storage.lock(&mut tx).await?;
@@ -110,12 +122,19 @@ impl Records {
             None => None,
         };
         let (id, player, storage) = (id.clone(), caller.player.clone(), self.limits.storage_of(caller));
+        let now = (self.clock)();
         self.store
             .transact(async move |mut tx| {
                 storage.lock(&mut tx).await?;
-                let (name, note) = tx.lock_save(&id, &player).await?.ok_or_else(Error::no_such_save)?;
+                let (version, name, note) = tx.lock_save(&id, &player).await?.ok_or_else(Error::no_such_save)?;
+                if edit.version.is_some_and(|seen| seen.cast_signed() != version) {
+                    return Err(Error::from(StateConflict::StaleVersion.because(message!(
+                        "The save has changed and is now at version {version}. Look at it again before you change it.",
+                        "存档已有变化，当前版本是 {version}。请先查看最新内容再修改。"
+                    ))));
+                }
                 let note = edit.note.map_or(note, |note| note.map(String::from));
-                tx.label_save(&id, &edit.name.map_or(name, String::from), note.as_deref()).await?;
+                tx.label_save(&id, &edit.name.map_or(name, String::from), note.as_deref(), now).await?;
                 if let Some(columns) = &columns {
                     tx.overwrite_save(&id, columns).await?;
                 }

@@ -32,7 +32,7 @@ const LOOKAHEAD: Millis = Millis::seconds(2);
 const LEASE: Millis = Millis::seconds(2);
 const RENEWAL_INTERVAL: Duration = Duration::from_millis(700);
 
-const KEY_PURGE_INTERVAL: Duration = Duration::from_secs(60);
+const PURGE_INTERVAL: Duration = Duration::from_secs(60);
 
 /// How long work that has failed rests before a sweep may start it again.
 const REST_AFTER_FAILURE: Duration = Duration::from_secs(1);
@@ -51,7 +51,11 @@ impl Work {
             Notice::ComputersTurn(id) => Some(Work::Reply(id.clone())),
             Notice::Deadline(id, at) => (*at <= now + LOOKAHEAD).then(|| Work::Expire(id.clone(), *at)),
             Notice::Job(job) => Some(Work::Job(job.clone())),
-            Notice::Game { .. } | Notice::Account(_) | Notice::Missed => None,
+            Notice::Game { .. }
+            | Notice::Seek { .. }
+            | Notice::Account(_)
+            | Notice::Missed
+            | Notice::Webhook => None,
         }
     }
 }
@@ -91,8 +95,9 @@ impl Scheduler {
             every(SWEEP_INTERVAL, || worker.sweep(&found, (worker.clock)() - LEASE)).await;
         };
         let beat = every(SWEEP_INTERVAL, || worker.timekeeper.beat());
-        let purge = every(KEY_PURGE_INTERVAL, || worker.purge_keys());
-        tokio::join!(dispatch(&worker, waiting), sweep, beat, purge);
+        let close_seeks = every(SWEEP_INTERVAL, || worker.close_lapsed_seeks());
+        let purge = every(PURGE_INTERVAL, || worker.purge());
+        tokio::join!(dispatch(&worker, waiting), sweep, beat, close_seeks, purge);
     }
 }
 
@@ -183,6 +188,10 @@ impl Worker {
                 }
                 result => result,
             },
+            Work::Job(Job::Relay(word)) => {
+                let word = word.clone();
+                Ok(self.store.transact(async move |mut tx| tx.relay(word).await).await?)
+            }
             &Work::Job(Job::FoldSearchText(table)) => {
                 while self.store.transact(async move |mut tx| tx.fold_search_text(table).await).await? {}
                 Ok(())
@@ -206,10 +215,25 @@ impl Worker {
         }
     }
 
+    async fn close_lapsed_seeks(&self) -> Result<()> {
+        let now = (self.clock)();
+        if self.store.read().await?.has_lapsed_seeks(now).await? {
+            self.store.transact(async move |mut tx| tx.close_lapsed_seeks(now).await).await?;
+        }
+        Ok(())
+    }
+
     /// A part at a time, so that live games can write in between.
-    async fn purge_keys(&self) -> Result<()> {
+    async fn purge(&self) -> Result<()> {
         let now = (self.clock)();
         while self.store.transact(async move |mut tx| tx.forget_old_keys(now).await).await? > 0 {}
+        while self.store.transact(async move |mut tx| tx.forget_old_seeks(now).await).await? > 0 {}
+        while self.store.transact(async move |mut tx| tx.unsettle_ratings(now).await).await? > 0 {}
+        while let count @ 1.. =
+            self.store.transact(async move |mut tx| tx.forget_old_webhooks(now).await).await?
+        {
+            tracing::warn!(count, "webhooks that could not be delivered for a day are given up");
+        }
         Ok(())
     }
 }

@@ -55,7 +55,7 @@ impl PostgresDatabase {
         schema::migrate(address).await?;
         let [lookups, lists, writing] =
             Pool::together(address.pooled()?, [LOOKUP_CONNECTIONS, LIST_CONNECTIONS, WRITING_CONNECTIONS]);
-        let peers = Some(address.direct()?).filter(|_| role == Role::Server).map(Peers::new).map(Arc::new);
+        let peers = Some(address.direct()?).filter(|_| role != Role::Tool).map(Peers::new).map(Arc::new);
         Ok(PostgresDatabase {
             lookups,
             lists,

@@ -20,7 +20,6 @@ use crate::store::Notice;
 const SERVING: i64 = i64::from_be_bytes(*b"qiju:srv");
 
 const CHANNEL: &str = "qiju";
-const EVERYTHING: &str = "*";
 
 /// It keeps a notification well under PostgreSQL's 8,000 bytes.
 const NOTICES_AT_ONCE: usize = 120;
@@ -41,27 +40,8 @@ pub struct Outbox(mpsc::UnboundedSender<String>);
 impl Outbox {
     /// The server that made a change sees to what follows from it, so the others hear only what wakes streams.
     pub fn send(&self, notice: &Notice) {
-        _ = self.0.send(match notice {
-            Notice::Game { id, players } => {
-                players.iter().fold(format!("g:{id}"), |word, player| format!("{word}:{player}"))
-            }
-            Notice::Account(player) => format!("a:{player}"),
-            Notice::Missed => EVERYTHING.into(),
-            Notice::ComputersTurn(_) | Notice::Deadline(..) | Notice::Job(_) => return,
-        });
+        _ = notice.word().map(|word| self.0.send(word));
     }
-}
-
-fn notice(word: &str) -> Option<Notice> {
-    let mut parts = word.split(':');
-    Some(match parts.next()? {
-        "g" => Notice::Game {
-            id: parts.next()?.parse().ok()?,
-            players: parts.filter_map(|player| player.parse().ok()).collect(),
-        },
-        "a" => Notice::Account(parts.next()?.parse().ok()?),
-        _ => Notice::Missed,
-    })
 }
 
 /// The backend process of each running server's connection.
@@ -121,7 +101,7 @@ impl Peers {
                     let sender = heard.process_id().cast_signed();
                     if sender != own {
                         known.insert(sender);
-                        heard.payload().split(' ').filter_map(notice).for_each(announce);
+                        heard.payload().split(' ').map(Notice::from_word).for_each(announce);
                     }
                 }
                 _ = unsent.recv_many(&mut words, NOTICES_AT_ONCE) => {

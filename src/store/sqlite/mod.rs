@@ -40,7 +40,7 @@ pub(super) struct SqliteDatabase {
 impl SqliteDatabase {
     pub async fn open(path: &Path, role: Role, commits: Commits) -> Result<SqliteDatabase, OpenError> {
         file::create_or_recognise(path)?;
-        let server_lock = if role == Role::Server { Some(file::lock_for_server(path).await?) } else { None };
+        let server_lock = if role != Role::Tool { Some(file::lock_for_server(path).await?) } else { None };
         file::migrate(path, None).await?;
 
         let is_corrupt = Arc::default();

@@ -13,7 +13,10 @@ use tokio::time::timeout;
 use super::writer::Writer;
 use crate::store::tables::{GameUpdate, UPDATES};
 use crate::store::transaction::{Commits, prepare};
-use crate::store::{Conflict, Db, LONGEST_WAIT, StoreError, Tx};
+use crate::store::{Conflict, Db, LONGEST_WAIT, Role, StoreError, Tx};
+
+/// Only a server sends its updates this way, and only those that go with no webhook.
+const SERVER: Role = Role::Server { sends_webhooks: false };
 
 type Outcome = Result<(), StoreError>;
 
@@ -45,7 +48,7 @@ async fn commit(writer: &Writer, commits: &Commits, updates: Arc<[GameUpdate]>) 
     let start = |part: Range<usize>| {
         let updates = updates.clone();
         let (transaction, answer) =
-            prepare(async move |mut tx: Tx| update_all(&mut tx, &updates[part]).await);
+            prepare(SERVER, async move |mut tx: Tx| update_all(&mut tx, &updates[part]).await);
         writer.start(transaction);
         answer.received(commits)
     };

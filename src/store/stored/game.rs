@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::parse;
 use super::words::Spelt;
 use crate::game::{
-    Clock, GameId, Goal, GoalKind, Header, Line, Millis, Mode, Offer, OfferKind, Phase, Seating, Settings,
-    Snapshot, State, Stopwatch, Time, TimeControl, UndoPolicy,
+    Clock, GameId, Goal, GoalKind, Header, Line, Millis, Mode, Offer, OfferKind, Phase, RatingChange,
+    Seating, Settings, Snapshot, State, Stopwatch, Time, TimeControl, UndoPolicy,
 };
 use crate::rules::{BySide, Ending, MoveText, Outcome, Side};
 use crate::store::StoreError;
@@ -34,6 +34,11 @@ pub struct GameDetails {
     rematch: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     header: Option<StoredHeader>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    rated: bool,
+    /// Each side's rating, and its change.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    ratings: Option<[(i32, Option<i32>); 2]>,
     /// Derived, for lists.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opening: Option<String>,
@@ -68,7 +73,7 @@ struct StoredSeating {
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredControl {
+pub(super) struct StoredControl {
     initial: u64,
     increment: u64,
     per_move: Option<u64>,
@@ -156,6 +161,8 @@ impl GameDetails {
             banked: state.stopwatch.banked.0,
             rematch: state.rematch.as_ref().map(ToString::to_string),
             header: (!tags.is_empty()).then(|| StoredHeader { tags: tags.clone(), names: names.0.clone() }),
+            rated: state.is_rated,
+            ratings: state.ratings.map(|ratings| ratings.0.map(|RatingChange { before, by }| (before, by))),
             opening,
         }
     }
@@ -186,6 +193,10 @@ impl GameDetails {
                 tags: header.tags,
                 names: BySide(header.names),
             }),
+            is_rated: self.rated,
+            ratings: self
+                .ratings
+                .map(|ratings| BySide(ratings.map(|(before, by)| RatingChange { before, by }))),
             ..State::new(id, None, self.settings.into(), phase, turn_since)
         })
     }
@@ -221,11 +232,7 @@ impl From<Settings> for StoredSettings {
             think: think.map(|time| time.0),
             seed,
             undo: Spelt(undo),
-            control: control.map(|TimeControl { initial, increment, per_move }| StoredControl {
-                initial: initial.0,
-                increment: increment.0,
-                per_move: per_move.map(|time| time.0),
-            }),
+            control: control.map(Into::into),
             goal: goal.map(|Goal { kind, side, is_spoiled }| StoredGoal {
                 kind: Spelt(kind),
                 side: Spelt(side),
@@ -246,13 +253,21 @@ impl From<StoredSettings> for Settings {
             think: think.map(Millis),
             seed,
             undo: undo.0,
-            control: control.map(|control| TimeControl {
-                initial: Millis(control.initial),
-                increment: Millis(control.increment),
-                per_move: control.per_move.map(Millis),
-            }),
+            control: control.map(Into::into),
             goal: goal.map(|goal| Goal { kind: goal.kind.0, side: goal.side.0, is_spoiled: goal.spoiled }),
         }
+    }
+}
+
+impl From<TimeControl> for StoredControl {
+    fn from(TimeControl { initial, increment, per_move }: TimeControl) -> StoredControl {
+        StoredControl { initial: initial.0, increment: increment.0, per_move: per_move.map(|time| time.0) }
+    }
+}
+
+impl From<StoredControl> for TimeControl {
+    fn from(StoredControl { initial, increment, per_move }: StoredControl) -> TimeControl {
+        TimeControl { initial: Millis(initial), increment: Millis(increment), per_move: per_move.map(Millis) }
     }
 }
 

@@ -4,6 +4,7 @@
 mod game;
 mod notes;
 mod review;
+mod terms;
 mod words;
 
 pub use game::{GameDetails, SaveDetails};
@@ -11,6 +12,7 @@ pub use notes::{StoredNotes, StoredVariation};
 pub use review::StoredFinding;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+pub use terms::{read_terms, terms_text};
 pub use words::Word;
 
 use super::StoreError;
@@ -26,6 +28,10 @@ pub fn from_json<T: DeserializeOwned>(column: &str, text: &str) -> Result<T, Sto
 /// An id or a key.
 pub fn parse<T: std::str::FromStr>(column: &str, text: &str) -> Result<T, StoreError> {
     text.parse().map_err(|_| StoreError::damaged(column))
+}
+
+pub fn word<T: Word>(column: &str, text: &str) -> Result<T, StoreError> {
+    T::from_word(text).ok_or_else(|| StoreError::damaged(column))
 }
 
 pub fn count<T: TryFrom<i64>>(column: &str, number: i64) -> Result<T, StoreError> {
@@ -44,7 +50,7 @@ mod tests {
     #[test]
     fn the_format_is_pinned() {
         let game = format!(
-            r#"{{{SETTINGS},"phase":{{"finished":{{"winner":"first","reason":"five_in_a_row","line":["h8"]}}}},"offer":{{"kind":"undo","by":"first"}},"undo_withdrawn_by":"second","undone":["h2e2"],"clock":{{"left":[1,2],"opened_at":3,"left_when_opened":[4,5]}},"banked":6,"rematch":"abc","header":{{"tags":{{"Red":"甲"}},"names":["甲",null]}},"opening":"central-cannon"}}"#
+            r#"{{{SETTINGS},"phase":{{"finished":{{"winner":"first","reason":"five_in_a_row","line":["h8"]}}}},"offer":{{"kind":"undo","by":"first"}},"undo_withdrawn_by":"second","undone":["h2e2"],"clock":{{"left":[1,2],"opened_at":3,"left_when_opened":[4,5]}},"banked":6,"rematch":"abc","header":{{"tags":{{"Red":"甲"}},"names":["甲",null]}},"rated":true,"ratings":[[1500,162],[1400,null]],"opening":"central-cannon"}}"#
         );
         let details: GameDetails = from_json("", &game).unwrap();
         let opening = details.opening.clone();
@@ -60,6 +66,9 @@ mod tests {
         let notes = r#"{"comments":{"0":"序"},"glyphs":{"1":[3]},"variations":[{"parent":null,"ply":2,"moves":["h7e7"],"introduction":"或","comments":{"2":"顺炮"},"glyphs":{"2":[5]}}]}"#;
         let read = Notes::from(from_json::<StoredNotes>("", notes).unwrap());
         assert_eq!(to_json(&StoredNotes::from(read)), notes);
+
+        let terms = r#"{"variant":"renju","size":15,"control":{"initial":1,"increment":2,"per_move":3},"rated":true}"#;
+        assert_eq!(terms_text(read_terms(terms).unwrap()), terms);
 
         let finding = r#"{"score":{"mate":-2},"best":"a3a4","before_luck":{"cp":5}}"#;
         let read = crate::ai::review::Finding::from(from_json::<StoredFinding>("", finding).unwrap());

@@ -8,9 +8,8 @@ use sqlx::{AssertSqlSafe, FromRow, Sqlite, query, query_as, query_scalar};
 
 use super::seats::{Occupant, Seated, seat};
 use crate::game::{Game, GameId, InviteCode, Line, Revision, State, Time};
-use crate::rules::Variant;
 use crate::store::db::sql;
-use crate::store::stored::{GameDetails, Word, count, from_json, parse, to_json};
+use crate::store::stored::{GameDetails, Word, count, from_json, parse, to_json, word};
 use crate::store::{Conflict, Db, Notice, StoreError, Tx, search_text};
 
 /// A game with everyone who sits at it. Who may see it can be told even if it is damaged.
@@ -58,13 +57,13 @@ impl StateRow {
 }
 
 pub(in crate::store) fn line(variant: &str, start_fen: &str, log: &str) -> Result<Line, StoreError> {
-    let variant = Variant::from_word(variant).ok_or_else(|| StoreError::damaged("variant"))?;
-    Line::restore(variant, start_fen, log).ok_or_else(|| StoreError::damaged("log"))
+    Line::restore(word("variant", variant)?, start_fen, log).ok_or_else(|| StoreError::damaged("log"))
 }
 
 pub(in crate::store) const GAME_COLUMNS: &str =
     "g.id, g.version, g.title, g.invite, g.created_at, g.updated_at, g.turn_since,
-    g.details, g.variant, g.start_fen, g.log, s.player, s.side, s.hidden, s.share_key, s.was_shared, p.name";
+    g.details, g.variant, g.start_fen, g.log, s.player, s.side, s.hidden, s.share_key, s.was_shared, p.name,
+    p.is_bot";
 pub(in crate::store) const GAME_TABLES: &str =
     "games g JOIN seats s ON s.game = g.id JOIN players p ON p.id = s.player";
 
@@ -81,6 +80,7 @@ pub(in crate::store) struct GameAndSeatRow {
     share_key: Option<String>,
     was_shared: i64,
     name: Option<String>,
+    is_bot: i64,
 }
 
 impl StoredGame {
@@ -91,6 +91,7 @@ impl StoredGame {
                 player: parse("player", &row.player)?,
                 seat: seat(row.side),
                 name: row.name.take(),
+                is_bot: row.is_bot != 0,
                 has_left: row.hidden != 0,
                 share_key: row.share_key.as_ref().map(|key| parse("share_key", key)).transpose()?,
                 has_shared: row.was_shared != 0,

@@ -14,6 +14,8 @@ pub enum Job {
     Review(GameId),
     /// Fold the `search` column of every row, which a migration's SQL cannot do.
     FoldSearchText(SearchedTable),
+    /// Pass on a notice of a command, which has no other way to reach the servers.
+    Relay(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +26,7 @@ impl Job {
         match self {
             Job::Review(game) => ("review", game.as_str()),
             Job::FoldSearchText(table) => ("fold_search_text", table.0),
+            Job::Relay(word) => ("relay", word),
         }
     }
 
@@ -34,6 +37,7 @@ impl Job {
                 let table = ["games", "players", "saves"].into_iter().find(|table| *table == subject)?;
                 Some(Job::FoldSearchText(SearchedTable(table)))
             }
+            "relay" => Some(Job::Relay(subject)),
             _ => None,
         }
     }
@@ -57,6 +61,23 @@ impl Tx {
         sql!(self.execute(query(insert).bind(kind).bind(subject).bind(now.0)))?;
         self.announce(Notice::Job(job));
         Ok(())
+    }
+
+    /// Leaves what this transaction has announced since its `first` notice for a server's next sweep.
+    pub(in crate::store) async fn leave_notices(&mut self, first: usize) -> Result<(), StoreError> {
+        // Only online games: nobody watches what is being imported.
+        let is_wanted =
+            |notice: &&Notice| !matches!(notice, Notice::Game { players, .. } if players.is_empty());
+        for word in Vec::from_iter(self.notices()[first..].iter().filter(is_wanted).filter_map(Notice::word))
+        {
+            self.add_job(Job::Relay(word), Time(0)).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn relay(&mut self, word: String) -> Result<(), StoreError> {
+        self.announce(Notice::from_word(&word));
+        self.finish_job(&Job::Relay(word)).await
     }
 
     pub async fn renew_job(&mut self, job: &Job, now: Time) -> Result<(), StoreError> {

@@ -1,15 +1,98 @@
-//! Players, and how much each has stored.
+//! Players: who they are, and how much each has stored.
 
-use sqlx::{AssertSqlSafe, query, query_as, query_scalar};
+use sqlx::{AssertSqlSafe, FromRow, query, query_as, query_scalar};
 
+use super::game_list::LIVE_SEATS;
 use crate::game::{PlayerId, Time};
 use crate::store::db::sql;
-use crate::store::{Db, StoreError, Tx, search_text};
+use crate::store::stored::{count, parse};
+use crate::store::{Db, Page, PageRequest, StoreError, Tx, search_text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Player {
     pub id: PlayerId,
     pub name: Option<String>,
+    pub username: Option<String>,
+    /// The `sub` by which an app knows a user of its own.
+    pub subject: Option<String>,
+    pub is_bot: bool,
+    pub is_banned: bool,
+    pub results: Results,
+    pub created_at: Time,
+}
+
+/// Of online games.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Results {
+    pub wins: u32,
+    pub draws: u32,
+    pub losses: u32,
+}
+
+impl Player {
+    pub fn guest(id: PlayerId, name: Option<String>, created_at: Time) -> Player {
+        let results = Results::default();
+        Player {
+            id,
+            name,
+            username: None,
+            subject: None,
+            is_bot: false,
+            is_banned: false,
+            results,
+            created_at,
+        }
+    }
+
+    pub fn has_login(&self) -> bool {
+        self.username.is_some() || self.subject.is_some()
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct PlayerFilter {
+    /// Part of the name or of the username.
+    pub text: Option<String>,
+    /// Guests and banned players too, which takes a look at every row.
+    pub shows_all: bool,
+}
+
+/// Of the players `p`. Their names are set apart, so that they can stand beside another table's.
+pub(super) const PLAYER_COLUMNS: &str =
+    "p.id AS player_id, p.name, p.username, p.subject, p.is_bot, p.is_banned,
+    p.wins, p.draws, p.losses, p.created_at AS joined_at";
+
+#[derive(FromRow)]
+pub(super) struct PlayerRow {
+    player_id: String,
+    name: Option<String>,
+    username: Option<String>,
+    subject: Option<String>,
+    is_bot: i64,
+    is_banned: i64,
+    wins: i64,
+    draws: i64,
+    losses: i64,
+    joined_at: i64,
+}
+
+impl PlayerRow {
+    pub fn read(self) -> Result<Player, StoreError> {
+        Ok(Player {
+            id: parse("id", &self.player_id)?,
+            name: self.name,
+            username: self.username,
+            subject: self.subject,
+            is_bot: self.is_bot != 0,
+            is_banned: self.is_banned != 0,
+            results: Results {
+                wins: count("wins", self.wins)?,
+                draws: count("draws", self.draws)?,
+                losses: count("losses", self.losses)?,
+            },
+            created_at: Time(self.joined_at),
+        })
+    }
 }
 
 /// Games and saves, and their size. It is negative for what is given back.
@@ -25,32 +108,95 @@ const OWN_GAMES: &str = "SELECT s.game FROM seats s WHERE s.player = $1 AND NOT 
 
 impl Db {
     pub async fn player(&mut self, id: &PlayerId) -> Result<Option<Player>, StoreError> {
-        let name = sql!(
-            self.fetch_optional(query_scalar("SELECT name FROM players WHERE id = $1").bind(id.as_str()))
+        let find = format!("SELECT {PLAYER_COLUMNS} FROM players p WHERE id = $1");
+        sql!(self.fetch_optional(query_as(AssertSqlSafe(&*find)).bind(id.as_str())))?
+            .map(PlayerRow::read)
+            .transpose()
+    }
+
+    pub async fn players(
+        &mut self,
+        filter: &PlayerFilter,
+        page: &PageRequest,
+    ) -> Result<Page<Player>, StoreError> {
+        let shown = if filter.shows_all {
+            ""
+        } else {
+            "AND COALESCE(username_key, subject) IS NOT NULL AND is_banned = 0"
+        };
+        let list = format!(
+            r"SELECT id, created_at, {PLAYER_COLUMNS} FROM players p WHERE (created_at, id) < ($1, $2) {shown}
+              AND ($3 IS NULL OR search LIKE $3 ESCAPE '\' OR username_key LIKE $3 ESCAPE '\')
+              ORDER BY created_at DESC, id DESC LIMIT $4"
+        );
+        let pattern = filter.text.as_deref().map(search_text::pattern);
+        let rows = sql!(
+            self.fetch_all(
+                query_as(AssertSqlSafe(&*list))
+                    .bind(page.after.rank)
+                    .bind(&page.after.id)
+                    .bind(&pattern)
+                    .bind(page.rows_to_fetch())
+            )
         )?;
-        Ok(name.map(|name| Player { id: id.clone(), name }))
+        Ok(page.page(rows, PlayerRow::read))
     }
 
     /// Whether anyone is waiting for the player's moves.
     pub async fn has_opponents(&mut self, id: &PlayerId) -> Result<bool, StoreError> {
-        let find = "SELECT game FROM seats WHERE player = $1 AND side IS NOT NULL AND status = 'playing' AND hidden = 0 LIMIT 1";
-        let game: Option<String> = sql!(self.fetch_optional(query_scalar(find).bind(id.as_str())))?;
+        let find = format!("SELECT game FROM seats s WHERE {LIVE_SEATS} AND hidden = 0 LIMIT 1");
+        let game: Option<String> =
+            sql!(self.fetch_optional(query_scalar(AssertSqlSafe(&*find)).bind(id.as_str())))?;
         Ok(game.is_some())
     }
 }
 
 impl Tx {
-    pub async fn insert_player(&mut self, Player { id, name }: &Player, now: Time) -> Result<(), StoreError> {
+    pub async fn insert_player(
+        &mut self,
+        Player { id, name, created_at, .. }: &Player,
+    ) -> Result<(), StoreError> {
         let insert = "INSERT INTO players (id, name, search, created_at) VALUES ($1, $2, $3, $4)";
         let search = search_text::column([name.as_deref()]);
-        sql!(self.execute(query(insert).bind(id.as_str()).bind(name).bind(&search).bind(now.0))).map(drop)
+        sql!(self.execute(query(insert).bind(id.as_str()).bind(name).bind(&search).bind(created_at.0)))
+            .map(drop)
     }
 
-    /// Says whether there is such a player.
-    pub async fn rename_player(&mut self, Player { id, name }: &Player) -> Result<bool, StoreError> {
-        let update = "UPDATE players SET name = $2, search = $3 WHERE id = $1";
-        let search = search_text::column([name.as_deref()]);
-        Ok(sql!(self.execute(query(update).bind(id.as_str()).bind(name).bind(&search)))? == 1)
+    /// Writes the name, and whether the player is a bot or banned.
+    pub async fn update_player(&mut self, player: &Player) -> Result<(), StoreError> {
+        let Player { id, name, is_bot, is_banned, .. } = player;
+        let update = "UPDATE players SET name = $2, search = $3, is_bot = $4, is_banned = $5 WHERE id = $1";
+        let (search, flags) = (search_text::column([name.as_deref()]), [*is_bot, *is_banned].map(i64::from));
+        sql!(self.execute(
+            query(update).bind(id.as_str()).bind(name).bind(&search).bind(flags[0]).bind(flags[1])
+        ))?;
+        self.list_ratings(id, !is_bot && !is_banned).await
+    }
+
+    pub async fn add_results(&mut self, id: &PlayerId, more: Results) -> Result<(), StoreError> {
+        let update =
+            "UPDATE players SET wins = wins + $2, draws = draws + $3, losses = losses + $4 WHERE id = $1";
+        let [wins, draws, losses] = [more.wins, more.draws, more.losses].map(i64::from);
+        sql!(self.execute(query(update).bind(id.as_str()).bind(wins).bind(draws).bind(losses))).map(drop)
+    }
+
+    /// The player, whose row and ratings nobody else can change until the commit.
+    pub async fn hold_player(&mut self, id: &PlayerId) -> Result<Option<Player>, StoreError> {
+        let find =
+            format!("SELECT {PLAYER_COLUMNS} FROM players p WHERE id = $1 {}", self.for_no_key_update());
+        sql!(self.fetch_optional(query_as(AssertSqlSafe(&*find)).bind(id.as_str())))?
+            .map(PlayerRow::read)
+            .transpose()
+    }
+
+    /// [Holds](Tx::hold_player) two players, in the order of their ids.
+    pub async fn hold_players(
+        &mut self,
+        [one, other]: [&PlayerId; 2],
+    ) -> Result<[Option<Player>; 2], StoreError> {
+        let (lower, higher) =
+            (self.hold_player(one.min(other)).await?, self.hold_player(one.max(other)).await?);
+        Ok(if one < other { [lower, higher] } else { [higher, lower] })
     }
 
     /// Adds to what the player has stored, which locks the player's row. It gives the new sum, or `None` if there is no
@@ -101,6 +247,7 @@ impl Tx {
     pub async fn delete_player(&mut self, id: &PlayerId) -> Result<(), StoreError> {
         let delete_games = format!("DELETE FROM games WHERE id IN ({OWN_GAMES})");
         sql!(self.execute(query(AssertSqlSafe(&*delete_games)).bind(id.as_str())))?;
+        sql!(self.execute(query("DELETE FROM webhooks WHERE player = $1").bind(id.as_str())))?;
         sql!(self.execute(query("DELETE FROM players WHERE id = $1").bind(id.as_str()))).map(drop)
     }
 }

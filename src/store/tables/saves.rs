@@ -7,10 +7,10 @@ use crate::game::{GameId, PlayerId, Save, SaveId, Snapshot, Time};
 use crate::record::{Notes, Tags};
 use crate::rules::Variant;
 use crate::store::db::sql;
-use crate::store::stored::{SaveDetails, StoredNotes, Word, from_json, parse, to_json};
+use crate::store::stored::{SaveDetails, StoredNotes, Word, count, from_json, parse, to_json};
 use crate::store::{Db, Page, PageRequest, StoreError, Tx, search_text};
 
-const SELECT: &str = "SELECT id, name, note, source, variant, created_at, details, start_fen, log FROM saves";
+const SELECT: &str = "SELECT id, name, note, source, variant, version, created_at, updated_at, details, start_fen, log FROM saves";
 
 #[derive(Clone, Debug, Default)]
 pub struct SaveFilter {
@@ -26,7 +26,9 @@ struct SaveRow {
     note: Option<String>,
     source: Option<String>,
     variant: String,
+    version: i64,
     created_at: i64,
+    updated_at: Option<i64>,
     details: String,
     start_fen: String,
     log: String,
@@ -39,7 +41,9 @@ impl SaveRow {
             id: parse("id", &self.id)?,
             name: self.name,
             note: self.note,
+            version: count("version", self.version)?,
             created_at: Time(self.created_at),
+            updated_at: Time(self.updated_at.unwrap_or(self.created_at)),
             source: self.source.map(|id| parse("source", &id)).transpose()?,
             snapshot: details.into_snapshot(line(&self.variant, &self.start_fen, &self.log)?),
         })
@@ -102,7 +106,7 @@ impl Db {
             self.fetch_all(
                 query_as(AssertSqlSafe(&*list))
                     .bind(player.as_str())
-                    .bind(page.after.created_at.0)
+                    .bind(page.after.rank)
                     .bind(&page.after.id)
                     .bind(filter.variant.map(Word::word))
                     .bind(filter.text.as_deref().map(search_text::pattern))
@@ -144,26 +148,31 @@ impl Tx {
         .map(drop)
     }
 
-    /// The name and the note of a save, which others cannot change until the commit.
+    /// The version, name and note of a save, which others cannot change until the commit.
     pub async fn lock_save(
         &mut self,
         id: &SaveId,
         player: &PlayerId,
-    ) -> Result<Option<(String, Option<String>)>, StoreError> {
-        let find =
-            format!("SELECT name, note FROM saves WHERE id = $1 AND player = $2 {}", self.for_update());
+    ) -> Result<Option<(i64, String, Option<String>)>, StoreError> {
+        let find = format!(
+            "SELECT version, name, note FROM saves WHERE id = $1 AND player = $2 {}",
+            self.for_update()
+        );
         sql!(self.fetch_optional(query_as(AssertSqlSafe(&*find)).bind(id.as_str()).bind(player.as_str())))
     }
 
+    /// Every change of a save includes this one, which raises its version.
     pub async fn label_save(
         &mut self,
         id: &SaveId,
         name: &str,
         note: Option<&str>,
+        now: Time,
     ) -> Result<(), StoreError> {
-        let update = "UPDATE saves SET name = $2, note = $3, search = $4 WHERE id = $1";
+        let update = "UPDATE saves SET name = $2, note = $3, search = $4, updated_at = $5, version = version + 1 WHERE id = $1";
         let search = search_text::column([Some(name), note]);
-        sql!(self.execute(query(update).bind(id.as_str()).bind(name).bind(note).bind(&search))).map(drop)
+        sql!(self.execute(query(update).bind(id.as_str()).bind(name).bind(note).bind(&search).bind(now.0)))
+            .map(drop)
     }
 
     pub async fn overwrite_save(&mut self, id: &SaveId, columns: &SaveColumns) -> Result<(), StoreError> {

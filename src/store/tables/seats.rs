@@ -14,6 +14,7 @@ pub struct Occupant {
     pub player: PlayerId,
     pub seat: Seat,
     pub name: Option<String>,
+    pub is_bot: bool,
     /// The player has deleted the game, which the opponent still has.
     pub has_left: bool,
     pub share_key: Option<ShareKey>,
@@ -22,9 +23,17 @@ pub struct Occupant {
 }
 
 impl Occupant {
-    pub fn new(player: PlayerId, seat: Seat, name: Option<String>) -> Occupant {
-        Occupant { player, seat, name, has_left: false, share_key: None, has_shared: false }
+    pub fn new(player: PlayerId, seat: Seat, name: Option<String>, is_bot: bool) -> Occupant {
+        Occupant { player, seat, name, is_bot, has_left: false, share_key: None, has_shared: false }
     }
+}
+
+/// One of the two players of an online game.
+#[derive(Clone, Debug, Hash)]
+pub struct Rival {
+    pub id: PlayerId,
+    pub is_bot: bool,
+    has_left: bool,
 }
 
 /// A game or its summary, seen from one seat.
@@ -35,9 +44,8 @@ pub struct Seated<G> {
     pub player: PlayerId,
     /// `None` for a spectator, who looks over that player's shoulder.
     pub seat: Option<Seat>,
-    pub opponent: Option<PlayerId>,
-    /// The opponent has deleted the game, or the account, or there never was one.
-    pub is_alone: bool,
+    /// Of an online game. A side has none if nobody has joined, or its player's account is gone.
+    pub rivals: BySide<Option<Rival>>,
     /// The names of the people at the board.
     pub names: BySide<Option<String>>,
 }
@@ -50,18 +58,30 @@ impl<G> Seated<G> {
         };
         let names =
             if state(&game).is_record() { state(&game).header.names.clone() } else { BySide::from_fn(name) };
-        let opponent = occupants.iter().map(|one| &one.player).find(|other| *other != player).cloned();
-        let is_alone = occupants.iter().all(|one| one.player == *player || one.has_left);
-        Seated { game, is_alone, player: player.clone(), seat: Some(*seat), opponent, names }
+        let rivals = BySide::from_fn(|side| {
+            let one = occupants.iter().find(|one| one.seat == Seat::Side(side))?;
+            Some(Rival { id: one.player.clone(), is_bot: one.is_bot, has_left: one.has_left })
+        });
+        Seated { game, player: player.clone(), seat: Some(*seat), rivals, names }
     }
 
-    pub fn players(&self) -> Vec<PlayerId> {
-        [self.player.clone()].into_iter().chain(self.opponent.clone()).collect()
+    pub fn rival_ids(&self) -> BySide<Option<PlayerId>> {
+        BySide::from_fn(|side| self.rivals[side].as_ref().map(|rival| rival.id.clone()))
+    }
+
+    /// `None` if the opponent has deleted the game, or the account, or there never was one.
+    pub fn opponent(&self) -> Option<&PlayerId> {
+        let Some(Seat::Side(side)) = self.seat else { return None };
+        self.rivals[!side].as_ref().filter(|rival| !rival.has_left).map(|rival| &rival.id)
     }
 }
 
-pub(super) fn seat(side: Option<i64>) -> Seat {
-    side.map_or(Seat::Owner, |side| Seat::Side(if side == 0 { Side::First } else { Side::Second }))
+pub(super) fn side(column: i64) -> Side {
+    if column == 0 { Side::First } else { Side::Second }
+}
+
+pub(super) fn seat(column: Option<i64>) -> Seat {
+    column.map(side).map_or(Seat::Owner, Seat::Side)
 }
 
 impl Tx {

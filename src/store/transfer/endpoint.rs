@@ -39,14 +39,6 @@ impl Endpoint {
         }
     }
 
-    pub async fn has_table(&mut self, name: &str) -> sqlx::Result<bool> {
-        let find = match self {
-            Endpoint::Sqlite(_) => "SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = $1)",
-            Endpoint::Postgres(_) => "SELECT to_regclass($1) IS NOT NULL",
-        };
-        with_connection!(self, connection => query_scalar(find).bind(name).fetch_one(connection).await)
-    }
-
     pub async fn is_in_use(&mut self) -> sqlx::Result<bool> {
         let find = "SELECT EXISTS (SELECT id FROM players WHERE id <> 'local' OR stored > 0 UNION ALL SELECT id FROM games)";
         with_connection!(self, connection => query_scalar(find).fetch_one(connection).await)

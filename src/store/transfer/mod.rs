@@ -2,6 +2,7 @@
 
 mod endpoint;
 mod rows;
+mod tables;
 
 use std::fmt;
 use std::path::Path;
@@ -27,7 +28,7 @@ pub enum CopyError {
     #[error("the copy does not match its source ({0}), so it was not kept")]
     Mismatch(String),
     #[error("in the table {0}, {1}; nothing was copied")]
-    Table(&'static str, StoreError),
+    Table(String, StoreError),
     #[error("{0}; nothing was copied")]
     Database(StoreError),
 }
@@ -66,7 +67,7 @@ impl fmt::Display for Damage {
 
 pub struct Copied {
     /// The number of rows in each table.
-    pub counts: Vec<(&'static str, u64)>,
+    pub counts: Vec<(String, u64)>,
     pub damage: Vec<Damage>,
 }
 

@@ -5,20 +5,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use futures_util::TryStreamExt;
 use futures_util::stream::BoxStream;
 use sqlx::{
-    AssertSqlSafe, Column, ColumnIndex, Decode, FromRow, QueryBuilder, Row, Type, TypeInfo, query_as,
+    AssertSqlSafe, Column, ColumnIndex, Decode, FromRow, QueryBuilder, Row, Type, TypeInfo, query, query_as,
 };
 
 use super::endpoint::{Endpoint, Source, with_connection};
 use super::{Copied, CopyError, Damage};
 use crate::store::stored::{GameDetails, SaveDetails, from_json};
 use crate::store::{Location, tables};
-
-/// Of every version of the schema. A table comes after those that it refers to.
-#[rustfmt::skip]
-const TABLES: [&str; 11] = [
-    "players", "sessions", "games", "seats", "comments", "variations", "reviews", "saves", "idempotency_keys", "jobs",
-    "heartbeat",
-];
 
 const ROWS_AT_ONCE: usize = 200;
 
@@ -74,6 +67,7 @@ pub async fn copy_all(
     target: &mut Endpoint,
     to: &Location,
 ) -> Result<Copied, CopyError> {
+    let tables = super::tables::in_order(source.version).await.map_err(CopyError::opening(to))?;
     let snapshot =
         "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 0";
     source.endpoint.run("BEGIN", snapshot).await?;
@@ -82,19 +76,20 @@ pub async fn copy_all(
     if target.is_in_use().await? {
         return Err(CopyError::Occupied(to.to_string()));
     }
-    let clear = "DELETE FROM players; DELETE FROM heartbeat";
-    target.run(clear, clear).await?;
+    // A new database has a few rows of its own.
+    for table in tables.iter().rev() {
+        let clear = AssertSqlSafe(format!("DELETE FROM {table}"));
+        with_connection!(&mut *target, connection => query(clear).execute(connection).await.map(drop)?);
+    }
 
     let mut counts = Vec::new();
-    for table in TABLES {
-        if source.endpoint.has_table(table).await? {
-            let copied = copy_table(&mut source.endpoint, target, table).await;
-            let (read, stored) = copied.map_err(|error| CopyError::Table(table, error.into()))?;
-            if read != stored {
-                return Err(CopyError::Mismatch(format!("the table {table}")));
-            }
-            counts.push((table, stored.rows));
+    for table in tables {
+        let copied = copy_table(&mut source.endpoint, target, &table).await;
+        let (read, stored) = copied.map_err(|error| CopyError::Table(table.clone(), error.into()))?;
+        if read != stored {
+            return Err(CopyError::Mismatch(format!("the table {table}")));
         }
+        counts.push((table, stored.rows));
     }
     let damage = find_damage(&mut source.endpoint).await?;
     source.require_undisturbed()?;

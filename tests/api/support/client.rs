@@ -6,6 +6,12 @@ use std::sync::{Arc, Mutex};
 use reqwest::header::HeaderMap;
 use serde_json::{Value, json};
 
+pub const PASSWORD: &str = "马后炮 and more";
+
+pub fn path_of(kind: &str, item: &Value) -> String {
+    format!("/v1/{kind}/{}", item["id"].as_str().unwrap())
+}
+
 #[derive(Clone)]
 pub struct Client {
     http: reqwest::Client,
@@ -22,8 +28,11 @@ pub struct Reply {
 }
 
 impl Client {
+    #[expect(deprecated, reason = "the client wants TLS settings, which no test uses")]
     pub(super) fn new() -> Client {
-        let http = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).build().unwrap();
+        let no_tls = rustls::ClientConfig::builder().with_root_certificates(rustls::RootCertStore::empty());
+        let http = reqwest::Client::builder().tls_backend_preconfigured(no_tls.with_no_client_auth());
+        let http = http.no_proxy().pool_max_idle_per_host(0).build().unwrap();
         Client { http, address: Arc::default(), headers: Vec::new() }
     }
 
@@ -85,6 +94,10 @@ impl Client {
         self.send("POST", path, body.to_string()).await
     }
 
+    pub async fn put(&self, path: &str, body: Value) -> Reply {
+        self.send("PUT", path, body.to_string()).await
+    }
+
     pub async fn patch(&self, path: &str, body: Value) -> Reply {
         self.send("PATCH", path, body.to_string()).await
     }
@@ -95,6 +108,39 @@ impl Client {
 
     pub async fn new_player(&self, name: &str) -> Client {
         self.bearing(&self.post("/v1/players", json!({"name": name})).await.ok()["token"])
+    }
+
+    /// A player with this username, and the password `PASSWORD`.
+    pub async fn new_member(&self, username: &str) -> Client {
+        let member = self.new_player(username).await;
+        member.put("/v1/players/me/login", json!({"username": username, "password": PASSWORD})).await.ok();
+        member
+    }
+
+    pub async fn me(&self) -> Value {
+        self.get("/v1/players/me").await.ok()
+    }
+
+    pub async fn id(&self) -> String {
+        self.me().await["id"].as_str().unwrap().to_owned()
+    }
+
+    pub fn token(&self) -> &str {
+        self.headers.iter().find_map(|(_, value)| value.strip_prefix("Bearer ")).unwrap()
+    }
+
+    /// The same caller, at another server.
+    pub fn at(&self, server: &Client) -> Client {
+        Client { address: server.address.clone(), ..self.clone() }
+    }
+
+    /// A game by challenge, as this player, who moves first, and as the other see it.
+    pub async fn challenge(&self, other: &Client, mut wish: Value) -> (Game, Game) {
+        (wish["opponent"], wish["side"]) = (json!(other.id().await), json!("red"));
+        let seek = self.post("/v1/seeks", wish).await.ok();
+        let game =
+            other.game(other.post(&format!("{}/accept", path_of("seeks", &seek)), json!({})).await.ok());
+        (game.seen_by(self), game)
     }
 
     pub async fn new_game(&self, settings: Value) -> Game {

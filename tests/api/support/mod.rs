@@ -3,6 +3,8 @@
 mod client;
 mod crowd;
 mod database;
+mod events;
+mod peer;
 mod process;
 mod relay;
 
@@ -12,9 +14,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Duration;
 
-pub use client::{Client, Game};
+pub use client::{Client, Game, PASSWORD, path_of};
 pub use crowd::Crowd;
 pub use database::Database;
+pub use events::{Events, Socket};
+pub use peer::Peer;
 pub use process::{Process, complaint, output, qiju};
 use qiju::game::{PlayerId, Time};
 use qiju::http::{Listeners, Policy, Tokenless};
@@ -82,7 +86,7 @@ pub struct App {
     client: Client,
     pub database: Database,
     now: Arc<AtomicI64>,
-    settings: (Policy, Limits),
+    settings: (Policy, Options),
     running: Option<(oneshot::Sender<()>, JoinHandle<()>, Arc<Services>)>,
 }
 
@@ -101,8 +105,13 @@ impl App {
     }
 
     pub async fn on(database: Database, policy: Policy, limits: Limits) -> App {
+        App::with_options(database, policy, Options { limits, ..Options::default() }).await
+    }
+
+    pub async fn with_options(database: Database, policy: Policy, options: Options) -> App {
         let now = Arc::new(AtomicI64::new(1_800_000_000_000));
-        let mut app = App { client: Client::new(), database, now, settings: (policy, limits), running: None };
+        let mut app =
+            App { client: Client::new(), database, now, settings: (policy, options), running: None };
         app.resume().await;
         app
     }
@@ -137,12 +146,9 @@ impl App {
     }
 
     pub async fn resume(&mut self) {
-        let (now, (policy, limits)) = (self.now.clone(), self.settings.clone());
+        let (now, (policy, options)) = (self.now.clone(), self.settings.clone());
         let clock = Arc::new(move || Time(now.load(Ordering::SeqCst)));
-        let service =
-            Services::start(&self.database.location(), Options { limits, clock, ..Options::default() })
-                .await
-                .unwrap();
+        let service = Services::start(&self.database.location(), Options { clock, ..options }).await.unwrap();
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         self.client.point_at(listener.local_addr().unwrap());
         let (stop, stopping) = oneshot::channel();

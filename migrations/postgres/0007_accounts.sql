@@ -1,0 +1,29 @@
+ALTER TABLE players ADD COLUMN username TEXT;
+ALTER TABLE players ADD COLUMN username_key TEXT;
+ALTER TABLE players ADD COLUMN password_hash TEXT;
+ALTER TABLE players ADD COLUMN recovery_hash TEXT;
+ALTER TABLE players ADD COLUMN issuer TEXT;
+ALTER TABLE players ADD COLUMN subject TEXT;
+ALTER TABLE players ADD COLUMN is_bot BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN is_banned BIGINT NOT NULL DEFAULT 0;
+
+CREATE UNIQUE INDEX players_by_username ON players (username_key) WHERE username_key IS NOT NULL;
+CREATE UNIQUE INDEX players_by_subject ON players (issuer, subject) WHERE subject IS NOT NULL;
+CREATE INDEX players_with_logins ON players (created_at, id) WHERE COALESCE(username_key, subject) IS NOT NULL;
+
+ALTER TABLE players ADD COLUMN wins BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN draws BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN losses BIGINT NOT NULL DEFAULT 0;
+
+UPDATE players SET wins = played.wins, draws = played.draws, losses = played.losses
+FROM (SELECT s.player,
+             COUNT(*) FILTER (WHERE g.result = CASE s.side WHEN 0 THEN 'first' ELSE 'second' END) AS wins,
+             COUNT(*) FILTER (WHERE g.result = 'draw') AS draws,
+             COUNT(*) FILTER (WHERE g.result = CASE s.side WHEN 0 THEN 'second' ELSE 'first' END) AS losses
+      FROM seats s JOIN games g ON g.id = s.game WHERE s.side IS NOT NULL GROUP BY s.player) AS played
+WHERE played.player = players.id;
+
+ALTER TABLE sessions ADD COLUMN last_used_at BIGINT;
+
+ALTER TABLE saves ADD COLUMN version BIGINT NOT NULL DEFAULT 1;
+ALTER TABLE saves ADD COLUMN updated_at BIGINT;

@@ -1,0 +1,115 @@
+//! Following things as they change. A stream subscribes first and reads afterwards, so it misses nothing.
+
+mod game;
+mod player;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use game::Watcher;
+pub use player::{Feed, MOST_FIRST_EVENTS, Update};
+use tokio::sync::Semaphore;
+use tokio::time::sleep_until;
+use tokio_util::sync::CancellationToken;
+
+use super::accounts::confirm;
+use super::call::Proof;
+use super::hub::{Hub, Subscription, Topic};
+pub use super::quota::Permit;
+use super::quota::Quota;
+use super::{Caller, Limits, Result, Viewer, WallClock};
+use crate::game::PlayerId;
+use crate::rules::message;
+use crate::store::Store;
+
+const REST_AFTER_FAILURE: Duration = Duration::from_secs(1);
+
+/// However many streams wake together, they leave most connections to the moves.
+const READS_AT_ONCE: usize = 2;
+
+pub struct Streams {
+    store: Store,
+    clock: WallClock,
+    hub: Arc<Hub>,
+    limits: Limits,
+    pub(super) open: Quota,
+    reads: Semaphore,
+    draining: CancellationToken,
+}
+
+impl Streams {
+    pub(super) fn new(
+        store: Store,
+        clock: WallClock,
+        hub: Arc<Hub>,
+        limits: Limits,
+        draining: CancellationToken,
+    ) -> Streams {
+        let (open, reads) = (Quota::new(limits.streams), Semaphore::new(READS_AT_ONCE));
+        Streams { store, clock, hub, limits, open, reads, draining }
+    }
+
+    /// For a connection that has not yet said whose it is.
+    pub fn admit_stranger(&self, address: std::net::IpAddr) -> Result<Permit> {
+        self.permit(&address.to_string(), self.limits.streams_per_share_key)
+    }
+
+    /// Returns once streams have to end, since the server is stopping.
+    pub async fn draining(&self) {
+        self.draining.cancelled().await;
+    }
+
+    /// The stream is to end with the account of `owner`.
+    fn admit(&self, viewer: Viewer, owner: PlayerId) -> Result<Admission> {
+        let most = match &viewer {
+            Viewer::Player(caller) => caller.allowance(self.limits.streams_per_player),
+            Viewer::Spectator(_) => self.limits.streams_per_share_key,
+        };
+        Ok(Admission {
+            _permit: self.permit(viewer.holder(), most)?,
+            account_changed: self.hub.subscribe(Topic::Account(owner)),
+            viewer,
+            is_in_doubt: true,
+        })
+    }
+
+    fn permit(&self, holder: &str, most: usize) -> Result<Permit> {
+        self.open.take(holder, most, || {
+            message!(
+                "At most {most} streams and long polls can be open at once. Close one first.",
+                "最多只能同时打开 {most} 个事件流或长轮询，请先关闭一个。"
+            )
+        })
+    }
+}
+
+/// A stream's right to be open, which ends with its session or JWT, and with a ban.
+struct Admission {
+    viewer: Viewer,
+    account_changed: Subscription,
+    is_in_doubt: bool,
+    _permit: Permit,
+}
+
+impl Admission {
+    /// Returns when it may have ended. Nothing is lost if the wait is given up.
+    async fn doubted(&mut self) {
+        match self.viewer {
+            Viewer::Player(Caller { proof: Proof::Jwt { expires }, .. }) => tokio::select! {
+                _ = self.account_changed.woken() => {}
+                () = sleep_until(expires) => {}
+            },
+            _ => drop(self.account_changed.woken().await),
+        }
+        self.is_in_doubt = true;
+    }
+
+    async fn confirm(&mut self, streams: &Streams) -> Result<()> {
+        if let (true, Viewer::Player(caller)) = (self.is_in_doubt, &self.viewer) {
+            let _turn = streams.reads.acquire().await;
+            confirm(&mut streams.store.read().await?, caller).await?;
+        }
+        self.is_in_doubt = false;
+        Ok(())
+    }
+}
