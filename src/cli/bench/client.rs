@@ -1,26 +1,40 @@
 //! Just enough HTTP to load our own server, at so little cost that the client does not crowd it out.
 
 use std::net::SocketAddr;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 
-pub struct Client(BufReader<TcpStream>);
+pub struct Client {
+    stream: BufReader<TcpStream>,
+    /// A whole header line, or nothing for the owner.
+    authorization: String,
+}
 
 impl Client {
     pub async fn connect(address: SocketAddr) -> anyhow::Result<Client> {
         let stream = TcpStream::connect(address).await?;
         stream.set_nodelay(true)?;
-        Ok(Client(BufReader::new(stream)))
+        Ok(Client { stream: BufReader::new(stream), authorization: String::new() })
+    }
+
+    /// Goes on as a new guest.
+    pub async fn sign_up(&mut self) -> anyhow::Result<()> {
+        let guest: serde_json::Value = serde_json::from_slice(&self.call("POST", "/v1/players", "").await?)?;
+        let token = guest["token"].as_str().context("a guest has a token")?;
+        self.authorization = format!("Authorization: Bearer {token}\r\n");
+        Ok(())
     }
 
     pub async fn send(&mut self, method: &str, path: &str, body: &str) -> anyhow::Result<()> {
         let request = format!(
-            "{method} {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}\r\n\r\n{body}",
+            "{method} {path} HTTP/1.1\r\nHost: localhost\r\n{}Content-Length: {}\r\n\r\n{body}",
+            self.authorization,
             body.len()
         );
-        Ok(self.0.write_all(request.as_bytes()).await?)
+        Ok(self.stream.write_all(request.as_bytes()).await?)
     }
 
     /// The body of the answer, which must be a success.
@@ -29,9 +43,15 @@ impl Client {
         let status = self.line_after("HTTP/1.1 ").await?;
         let mut body = vec![0; self.line_after("content-length: ").await?.parse()?];
         self.line_after("\r\n").await?;
-        self.0.read_exact(&mut body).await?;
+        self.stream.read_exact(&mut body).await?;
         ensure!(status.starts_with('2'), "{method} {path}: {}", String::from_utf8_lossy(&body));
         Ok(body)
+    }
+
+    /// How long a request without a body takes.
+    pub async fn time(&mut self, method: &str, path: &str) -> anyhow::Result<Duration> {
+        let began = Instant::now();
+        self.call(method, path, "").await.map(|_| began.elapsed())
     }
 
     /// Creates a game and returns its path.
@@ -50,7 +70,7 @@ impl Client {
         let mut line = String::new();
         while !line.starts_with(prefix) {
             line.clear();
-            ensure!(self.0.read_line(&mut line).await? > 0, "the server closed the connection");
+            ensure!(self.stream.read_line(&mut line).await? > 0, "the server closed the connection");
         }
         Ok(line[prefix.len()..].trim().to_owned())
     }

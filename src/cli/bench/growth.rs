@@ -2,7 +2,6 @@
 //!
 //! One player owns every game, which is the worst case for lists.
 
-use std::fmt::Write;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -11,7 +10,7 @@ use rand::seq::IndexedRandom;
 
 use super::client::Client;
 use super::games::long_game;
-use super::{Latencies, Server};
+use super::{Latencies, Server, comparison};
 use crate::rules::{MoveText, Variant};
 
 const FEW_GAMES: usize = 10_000;
@@ -60,9 +59,7 @@ impl Subject {
         let mut times = vec![began.elapsed()];
         let any_game = self.stored.choose(&mut rand::rng()).context("no game is stored")?;
         for path in [any_game.as_str()].into_iter().chain(LISTS) {
-            let began = Instant::now();
-            self.client.call("GET", path, "").await?;
-            times.push(began.elapsed());
+            times.push(self.client.time("GET", path).await?);
         }
         Ok(times)
     }
@@ -90,10 +87,6 @@ pub async fn measure(folder: &Path, games: usize) -> anyhow::Result<String> {
         }
     }
 
-    let mut report = format!("median milliseconds with {FEW_GAMES} and with {games} games, and their ratio");
-    for (name, times) in rows {
-        let [few, many] = times.map(|times| times.percentile(50));
-        write!(report, "\n{name:<26}{few:>8.2}{many:>8.2}{:>8.2}", many / few)?;
-    }
-    Ok(report)
+    let title = format!("median milliseconds with {FEW_GAMES} and with {games} games, and their ratio");
+    Ok(rows.into_iter().fold(title, |report, (name, times)| report + &comparison(name, times)))
 }

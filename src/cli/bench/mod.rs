@@ -4,6 +4,7 @@ mod busy;
 mod client;
 mod games;
 mod growth;
+mod lobby;
 mod long;
 mod moves;
 mod search;
@@ -44,6 +45,21 @@ enum Scenario {
         #[arg(long, env = "QIJU_GAMES", default_value_t = 1_000_000)]
         games: usize,
     },
+    /// The leaderboard's first page with very many players, against ten thousand
+    Leaderboard {
+        #[arg(long, env = "QIJU_PLAYERS", default_value_t = 1_000_000)]
+        players: usize,
+    },
+    /// The memory that idle streams of players take
+    Players {
+        #[arg(long, env = "QIJU_COUNT", default_value_t = 10_000)]
+        count: usize,
+    },
+    /// How soon a seek is paired beside very many that do not fit it, against ten
+    Seeks {
+        #[arg(long, env = "QIJU_COUNT", default_value_t = 10_000)]
+        count: usize,
+    },
     /// Reading a game of a thousand plies
     Long,
     /// Each engine's nodes to a fixed depth, which are the same on every machine, and its speed
@@ -69,6 +85,9 @@ pub async fn run(flags: Flags) -> anyhow::Result<()> {
         }
         Scenario::Busy => on_new_server(folder, busy::measure).await,
         Scenario::Growth { games } => growth::measure(folder, games).await,
+        Scenario::Leaderboard { players } => lobby::leaderboard(folder, players).await,
+        Scenario::Players { count } => lobby::idle_streams(&Server::start(folder)?, count).await,
+        Scenario::Seeks { count } => lobby::seeks(folder, count).await,
         Scenario::Long => on_new_server(folder, long::measure).await,
         Scenario::Search => search::measure(),
         Scenario::Streams { count } => {
@@ -84,6 +103,12 @@ async fn on_new_server(
 ) -> anyhow::Result<String> {
     let server = Server::start(folder)?;
     Ok(format!("{}\nserver: {}", measure(&server).await?, server.footprint()))
+}
+
+/// A line of a report: the medians on a small and on a large server, and their ratio.
+fn comparison(name: &str, times: [Latencies; 2]) -> String {
+    let [few, many] = times.map(|times| times.percentile(50));
+    format!("\n{name:<26}{few:>8.2}{many:>8.2}{:>8.2}", many / few)
 }
 
 #[derive(Default)]

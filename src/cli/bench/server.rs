@@ -9,6 +9,8 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use tempfile::TempDir;
 
+use crate::store::Location;
+
 pub struct Server {
     pub address: SocketAddr,
     process: Process,
@@ -21,6 +23,10 @@ impl Server {
             .with_context(|| format!("cannot write in {}", parent.display()))?;
         let (process, address) = Process::start(folder.path())?;
         Ok(Server { address, process, folder })
+    }
+
+    pub fn database(&self) -> Location {
+        Location::File(self.folder.path().join("bench.db"))
     }
 
     /// Kills the server, and says how long it took to come back.
