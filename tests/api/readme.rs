@@ -50,3 +50,8 @@ fn the_readme_is_true() {
 fn the_chinese_quick_start_is_true() {
     walk_through(include_str!("../../docs/quickstart.zh.md"));
 }
+
+#[test]
+fn the_front_end_guide_is_true() {
+    walk_through(include_str!("../../docs/front-end.md"));
+}
