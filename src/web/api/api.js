@@ -13,18 +13,19 @@ export const THINKING_PATIENCE = 12_000;
 /** @template {Route} R @param {R} route @param {Call<R>} [call] @returns {Promise<Answer<R>>} */
 export function api(route, call = {}) {
   return call.token === undefined
-    ? asPlayer((token) => request(route, { ...call, token }))
+    ? asPlayer((token) => request(route, { ...call, token }), call.signal)
     : request(route, call);
 }
 
 /**
  * A token that the server does not know gives way to the next one, and the last to a new guest.
- * @template T @param {(token: Token) => Promise<T>} work @param {() => Promise<Token>} [player] @returns {Promise<T>}
+ * @template T @param {(token: Token) => Promise<T>} work @param {AbortSignal} [signal]
+ * @param {typeof currentPlayer} [player] @returns {Promise<T>}
  */
-export async function asPlayer(work, player = currentPlayer) {
+export async function asPlayer(work, signal, player = currentPlayer) {
   const held = heldTokens();
   for (;;) {
-    const token = await player();
+    const token = await player(signal);
     try {
       return await work(token);
     } catch (error) {

@@ -13,8 +13,8 @@ import { isRefusal, Refusal, randomKey } from "./transport.js";
 /** The idempotency key of a sign-up under way. Tabs share it, so they are given the same guest. */
 const SIGN_UP = "qiju.signing-up";
 
-/** True while a call waits for the key without which this server takes no guest. */
-export const needsSignUpKey = observable(false);
+/** True while a call waits for a player, on a server that does not take just anyone. */
+export const needsAdmission = observable(false);
 
 /** Becomes true if a new guest had to stand in for an account that this server does not know. */
 export const hasStandIn = observable(false);
@@ -32,47 +32,63 @@ export function heldPlayer() {
   return prefersOwner() ? accounts.at(-1) : accounts.at(0);
 }
 
-/** Signs up if need be. @returns {Promise<Token>} */
-export async function currentPlayer() {
-  const player = heldPlayer();
-  return player === undefined ? guest() : player;
-}
+/** Signs up if need be. @param {AbortSignal} [signal] */
+export const currentPlayer = (signal) => obtain(heldPlayer, signal);
 
-/** Everyone is the owner on an open server, so a seat opposite the owner takes a guest. New games stay the owner's. */
-export async function invitedPlayer() {
-  const player = await currentPlayer();
+/**
+ * Everyone is the owner on an open server, so a seat opposite the owner takes a guest. New games stay the owner's.
+ * @param {AbortSignal} [signal]
+ */
+export async function invitedPlayer(signal) {
+  const player = await currentPlayer(signal);
   if (player !== null) return player;
   preferOwner(true);
-  return guest();
+  return obtain(() => usableToken("guest"), signal);
 }
 
 /** @type {Promise<void> | undefined} */
 let signingUp;
 
-/** @returns {Promise<string>} */
-async function guest() {
+/** @param {() => Token | undefined} account @param {AbortSignal} [signal] @returns {Promise<Token>} */
+async function obtain(account, signal) {
   for (;;) {
-    const token = usableToken("guest");
-    if (token) return token;
-    signingUp ??= (info.needs_signup_key ? signUpByHand() : signUp()).finally(() => {
-      signingUp = undefined;
-    });
-    await signingUp;
+    signal?.throwIfAborted();
+    const token = account();
+    if (token !== undefined) return token;
+    if (info.needs_signup_key || !info.takes_new_players) {
+      await admission(signal);
+    } else {
+      signingUp ??= signUp().finally(() => {
+        signingUp = undefined;
+      });
+      await signingUp;
+    }
   }
 }
 
-/** Resolves once this tab or another has signed up. @returns {Promise<void>} */
-function signUpByHand() {
-  needsSignUpKey.set(true);
+/** The calls that wait for the player to be let in. @type {Set<() => void>} */
+const waiting = new Set();
+
+/** Resolves when this tab or another may have gained a token. @param {AbortSignal} [signal] @returns {Promise<void>} */
+function admission(signal) {
   return new Promise((resolve) => {
-    const notice = () => usableToken("guest") && needsSignUpKey.set(false);
-    addEventListener("storage", notice);
-    const unsubscribe = needsSignUpKey.subscribe(() => {
-      removeEventListener("storage", notice);
-      unsubscribe();
+    const over = new AbortController();
+    const wake = () => {
+      over.abort();
+      waiting.delete(wake);
       resolve();
-    });
+      // A call that still has to wait has asked again by then, and the form stays as it is.
+      setTimeout(() => needsAdmission.set(waiting.size > 0));
+    };
+    waiting.add(wake);
+    needsAdmission.set(true);
+    addEventListener("storage", wake, { signal: over.signal });
+    signal?.addEventListener("abort", wake, { signal: over.signal });
   });
+}
+
+function wakeWaiting() {
+  for (const wake of [...waiting]) wake();
 }
 
 /** @param {string} [key] The server's sign-up key, if it has one. */
@@ -93,7 +109,7 @@ export async function signUp(key) {
   };
   // Browsers have locks only on HTTPS and localhost.
   await (navigator.locks?.request(SIGN_UP, register) ?? register());
-  needsSignUpKey.set(false);
+  wakeWaiting();
 }
 
 /** Takes the owner's token, and says whether it was one. @param {string} token */
@@ -107,5 +123,6 @@ export async function signInAsOwner(token) {
   }
   keepToken("owner", token);
   preferOwner(true);
+  wakeWaiting();
   return true;
 }

@@ -26,7 +26,7 @@ const [GREEN, BLUE, RED] = ["#17753f", "#1769c2", "#d9261c"];
 
 /** @satisfies {Record<string, Shape[]>} */
 const SHAPES = {
-  selectedDisc: [{ radius: 0.55, fill: "#2e9e5b", opacity: 0.85 }],
+  selectedDisc: [{ radius: 0.58, fill: "#1f9450", opacity: 0.9 }],
   selectedSquare: [{ path: "M-.5-.5h1v1h-1z", fill: "#2e9e5b", opacity: 0.6 }],
   target: [{ radius: 0.14, fill: GREEN, opacity: 0.85 }],
   capture: [{ radius: 0.47, stroke: "#22a058", width: 0.09 }],

@@ -16,6 +16,7 @@ import { useChange, useJustChanged } from "../ui/hooks.js";
 import { LinkBox } from "../ui/link-box.js";
 import { Fragment, h, useLayoutEffect } from "../ui/preact.js";
 import { playSound } from "../ui/sound.js";
+import { namedPlayer } from "../words/phrases.js";
 import { words } from "../words/words.js";
 import { toolbarOf } from "./actions.js";
 import { Clock } from "./clock.js";
@@ -105,7 +106,7 @@ export function GameTable({ session }) {
         key: side,
         study,
         side,
-        player: game.players[side],
+        player: namedPlayer(game, side),
         isToMove: game.status === "playing" && game.turn === side,
       },
       game.clock && h(Clock, { clock: game.clock, side, arrivedAt, isOwn: game.you.includes(side) }),

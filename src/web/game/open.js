@@ -24,7 +24,7 @@ export function createGame(body, { token, signal } = {}) {
     game: await request("POST /v1/games", { body, query: { wait: false }, token, signal }),
     token,
   });
-  return token === undefined ? asPlayer(create) : create(token);
+  return token === undefined ? asPlayer(create, signal) : create(token);
 }
 
 /** @param {GameRequest} body @param {{token?: Token, signal?: AbortSignal, replace?: boolean}} [options] */

@@ -11,6 +11,7 @@ import {
   dateOf,
   handicapText,
   levelOptions,
+  namedPlayer,
   playerName,
   resultText,
 } from "../words/phrases.js";
@@ -112,7 +113,7 @@ export function DetailsDialog({ session: { game } }) {
     [words.setup.game, variant.name],
     ...variant.sides.map((side) => [
       words.sides[side],
-      (game.players[side].name || game.players[side].kind === "ai") && playerName(game.players[side], side),
+      namedPlayer(game, side) && playerName(game.players[side], side),
     ]),
     [words.details.date, dateOf(game)],
     [words.details.result, game.result && resultText(game.result, game.variant)],

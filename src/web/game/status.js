@@ -37,11 +37,12 @@ function turnText(game) {
 }
 
 /** What the opponent asks. It is shown wherever in the game the player is looking. @param {Props} props @returns {Standing | undefined} */
-function request({ session: { game, command }, rematch }) {
+function request({ session: { game, command, pending }, rematch }) {
   if (rematch.state === "offered")
     return { headline: words.rematch.offered, tone: "asking", actions: rematch.actions };
   const offer = incomingOffer(game);
-  if (!offer) return undefined;
+  // A move declines the offer.
+  if (!offer || pending) return undefined;
   const { version } = game;
   return {
     headline: words.offers[offer.kind].made(words.sides[offer.by]),
@@ -112,6 +113,7 @@ function remarks({ session: { game, pending }, puzzle, rematch }) {
   const ownLast = isOwnTurn(game) && !pending ? moves.at(-2) : undefined;
   return [
     offer &&
+      !pending &&
       (incomingOffer(game)
         ? turnText(game)
         : game.you.length

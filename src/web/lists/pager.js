@@ -58,5 +58,5 @@ export function ownItems(readPage) {
       }
       const hasMore = [...sources.values()].some(({ waiting, cursor }) => waiting.length > 0 || cursor);
       return { items: [...items.values()], hasMore, damaged };
-    });
+    }, signal);
 }

@@ -62,7 +62,7 @@ function Invitation({ code, invitation }) {
   }
 
   const onSubmit = (/** @type {AbortSignal} */ signal) =>
-    asPlayer((token) => takeSeat(token, signal), invitedPlayer);
+    asPlayer((token) => takeSeat(token, signal), signal, invitedPlayer);
   const isFlipped = familyOf(variant) !== "gomoku" && side === variantOf(variant).sides[1];
   return h(
     "div",

@@ -139,7 +139,7 @@ export default function NewGameScreen({ query }) {
     await asPlayer(async (token) => {
       if (mode.value === "online") await name.save(token, signal);
       await startGame(body, { token, signal });
-    });
+    }, signal);
   }
 
   const remark = body.handicap && handicapRemark(variant, body.handicap, mode.value, ownSide);

@@ -1,7 +1,7 @@
 // The whole page: the header, the screen that the address names, and what is told over every screen.
 
 import { linkTrouble } from "../api/link.js";
-import { hasStandIn, needsSignUpKey } from "../api/player.js";
+import { hasStandIn, needsAdmission } from "../api/player.js";
 import { PieceDefinitions } from "../board/drawing.js";
 import { route } from "../state/router.js";
 import { Button } from "../ui/button.js";
@@ -61,7 +61,7 @@ function Messages() {
 
 /** @param {{ready: Promise<unknown>}} props `ready` is what every screen needs. */
 export function App({ ready }) {
-  const [current, isSigningUp] = [useObserved(route), useObserved(needsSignUpKey)];
+  const [current, isSigningUp] = [useObserved(route), useObserved(needsAdmission)];
   const start = useLoad(() => ready, []);
   const main = useRef(/** @type {HTMLElement | null} */ (null));
   const place = `${current.screen}/${current.argument}`;
@@ -72,8 +72,7 @@ export function App({ ready }) {
 
   if (start.error) return h(Broken, { text: words.link.screenFailed });
   if (!start.value) return h(Waiting, { load: { retry: () => location.reload() } });
-  // The screen stays, hidden, and goes on where it was once there is a player. The owner needs no key.
-  const asksForKey = isSigningUp && current.screen !== "sign-in";
+
   return h(
     Fragment,
     null,
@@ -81,8 +80,9 @@ export function App({ ready }) {
     h(
       "main",
       { ref: main, tabIndex: -1 },
-      asksForKey && h(SignUp, null),
-      h("div", { class: "screen", hidden: asksForKey }, h(CurrentScreen, { key: place, route: current })),
+      isSigningUp && h(SignUp, null),
+      // The screen stays, hidden, and goes on where it was once there is a player.
+      h("div", { class: "screen", hidden: isSigningUp }, h(CurrentScreen, { key: place, route: current })),
     ),
     current.dialog === "menu" && h(Menu, null),
     current.dialog === "name" && h(NameDialog, null),

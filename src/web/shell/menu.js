@@ -93,7 +93,8 @@ export function Menu() {
       "div",
       { class: "form-end" },
       info.needs_token && !usableToken("owner") && h("a", { href: "#/sign-in" }, account.signIn),
-      h(Button, { label: account.myName, icon: "edit", run: () => openDialog("name") }),
+      heldPlayer() !== undefined &&
+        h(Button, { label: account.myName, icon: "edit", run: () => openDialog("name") }),
     ),
   );
 }
@@ -101,6 +102,6 @@ export function Menu() {
 export function NameDialog() {
   const name = useName(heldPlayer());
   const onSubmit = (/** @type {AbortSignal} */ signal) =>
-    asPlayer((token) => name.save(token, signal)).then(closeDialog);
+    asPlayer((token) => name.save(token, signal), signal).then(closeDialog);
   return h(Dialog, { title: words.account.myName }, h(Form, { submit: words.ok, onSubmit }, name.field));
 }

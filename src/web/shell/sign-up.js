@@ -1,6 +1,7 @@
 // Asks for the key of a server that takes no guest without one.
 
 import { signUp } from "../api/player.js";
+import { info } from "../api/server.js";
 import { isRefusal } from "../api/transport.js";
 import { Form, TextField } from "../ui/fields.js";
 import { h, useState } from "../ui/preact.js";
@@ -12,6 +13,9 @@ export function SignUp() {
     signUp(key.trim()).catch((error) =>
       isRefusal(error, "forbidden", "unauthorized") ? words.account.wrongKey : Promise.reject(error),
     );
+  const ownersWay = h("a", { href: "#/sign-in" }, words.account.signIn);
+  if (!info.takes_new_players)
+    return h("div", { class: "placeholder" }, h("p", null, words.account.closed), ownersWay);
   return h(
     "div",
     { class: "page narrow" },
@@ -19,7 +23,7 @@ export function SignUp() {
     h("p", { class: "faint" }, words.account.whereKey),
     h(
       Form,
-      { submit: words.account.join, onSubmit, beside: h("a", { href: "#/sign-in" }, words.account.signIn) },
+      { submit: words.account.join, onSubmit, beside: ownersWay },
       h(TextField, { label: words.account.key, value: key, onChange: setKey, required: true }),
     ),
   );

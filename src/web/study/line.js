@@ -4,11 +4,12 @@
 import { judge } from "../api/referee.js";
 import { variantOf } from "../api/server.js";
 import { familyOf } from "../board/art.js";
-import { afterMove, rowsOf } from "../board/position.js";
+import { afterMove, letterOn, pointsOf, rowsOf } from "../board/position.js";
 import { route, setQuery } from "../state/router.js";
 import { useChange, useLoad } from "../ui/hooks.js";
-import { tellError } from "../ui/notices.js";
+import { tellError, warn } from "../ui/notices.js";
 import { useMemo, useRef } from "../ui/preact.js";
+import { words } from "../words/words.js";
 import { alternativesAt, ownerOfPly } from "./variations.js";
 
 /** @import { Frame, Position, Replay, Setup } from "../api/types.js" */
@@ -82,14 +83,13 @@ export function useStudy(position, { replay, readVariation } = {}) {
   const ply = plyFrom(query.get("ply"), lastPly);
   const shown = steps.slice(0, ply + 1);
   const moves = movesOf(shown);
-  const rows = useMemo(
-    () =>
-      moves.reduce(
-        (rows, move, index) => afterMove(family, rows, move, (firstMover + index) % 2),
-        rowsOf(position.start_fen),
-      ),
-    [position.start_fen, String(moves)],
-  );
+  /** @param {string[]} played */
+  const rowsAfter = (played) =>
+    played.reduce(
+      (rows, move, index) => afterMove(family, rows, move, (firstMover + index) % 2),
+      rowsOf(position.start_fen),
+    );
+  const rows = useMemo(() => rowsAfter(moves), [position.start_fen, String(moves)]);
   const isTrial = trialFrom !== undefined && ply > trialFrom;
   /** The last ply that is the game's own. */
   const lastMainPly = Math.min(trialFrom ?? lastPly, branchPly() - 1);
@@ -110,7 +110,11 @@ export function useStudy(position, { replay, readVariation } = {}) {
 
   /** Plays a move of the player's own after a ply of the line. @param {string} move @param {number} [after] */
   function explore(move, after = ply) {
-    if (steps[after + 1]?.move === move) return go(after + 1);
+    const piece = letterOn(family, rowsAfter(moves.slice(0, after)), pointsOf(move)[0]);
+    const isFaceDown = piece.toLowerCase() === "x";
+    const next = steps[after + 1]?.move;
+    if (next === move || (isFaceDown && next?.startsWith(move))) return go(after + 1);
+    if (isFaceDown) return warn(words.study.faceDown);
     const from = Math.min(trialFrom ?? after, after);
     setQuery({ from, try: [...movesOf(steps.slice(from + 1, after + 1)), move].join("-"), ply: after + 1 });
   }

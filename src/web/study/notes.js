@@ -50,16 +50,18 @@ export function Notes({ study, verdict }) {
   return h(
     Fragment,
     null,
+    verdict && !betterMove(verdict) && h("span", { class: `chip verdict ${verdict.grade}` }, verdict.label),
     score && h("span", { class: "chip" }, h(Icon, { name: "review", label: words.study.evaluation }), score),
     clock &&
       !study.isAtHead &&
       h("span", { class: "chip" }, h(Icon, { name: "clock", label: words.study.timeLeft }), clock),
     study.forksAt(study.ply).map((line) => h(Fork, { key: line, study, line })),
     verdict &&
+      betterMove(verdict) &&
       h(
         "p",
         { class: `verdict ${verdict.grade}` },
-        betterMove(verdict) ? words.study.better(verdict.label, verdict.best_notation ?? "") : verdict.label,
+        words.study.better(verdict.label, verdict.best_notation ?? ""),
       ),
     text && h("p", { class: "comment" }, text),
     study.isTrial && h("p", { class: "faint" }, words.study.trial),

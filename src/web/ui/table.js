@@ -6,7 +6,7 @@ import { words } from "../words/words.js";
 import { buttons } from "./button.js";
 import { useJustChanged, useObserved } from "./hooks.js";
 import { clearNotice, notice } from "./notices.js";
-import { classes, h, useLayoutEffect } from "./preact.js";
+import { classes, h, useLayoutEffect, useRef } from "./preact.js";
 
 /** @import { Actions } from "./button.js" */
 /** @import { Children } from "./preact.js" */
@@ -33,19 +33,21 @@ export function Table({ grid, board, top, bottom, tools, kind, phase, children }
 
 /**
  * How things stand, and the buttons that answer it. Notices and a bad link are told here too.
- * @param {{headline: Children, tone?: string | false, actions?: Actions, prompt?: string, children?: Children}} props
+ * @param {{headline: string, tone?: string | false, actions?: Actions, prompt?: string, children?: Children}} props
  *   A change of `prompt` says that the actions have changed by themselves, and not by the player's doing.
  */
 export function Status({ headline, tone, actions = [], prompt, children }) {
   const [told, trouble] = [useObserved(notice), useObserved(linkTrouble)];
   const isArming = useJustChanged(prompt, ARMING_DELAY);
+  const said = useRef(/** @type {HTMLDivElement | null} */ (null));
+  useLayoutEffect(() => said.current?.scrollTo(0, 0), [headline, told, trouble]);
   useLayoutEffect(() => clearNotice, []);
   return h(
     "section",
     { class: classes("status", trouble ? "troubled" : tone) },
     h(
       "div",
-      { class: "said", tabIndex: 0, role: "group", "aria-label": words.status },
+      { ref: said, class: "said", tabIndex: 0, role: "group", "aria-label": words.status },
       trouble && h("p", { class: "trouble" }, words.link[trouble]),
       h("h1", null, headline),
       told && h("p", { class: `notice ${told.tone}` }, told.text),

@@ -58,6 +58,7 @@ export default {
     whereKey: "Whoever runs it can give you the sign-up key. You need it only once.",
     key: "Sign-up key",
     join: "Join",
+    closed: "This server takes no new players.",
     wrongKey: "That is not this server's key.",
     signIn: "Sign in as the owner",
     whereToken: "On the server, the command “qiju token” prints a token of the owner's.",
@@ -334,6 +335,7 @@ export default {
     better: (grade, move) => `${grade}. Better was ${move}.`,
     tryIt: "Try it",
     trial: "You are trying moves for both sides.",
+    faceDown: "That move cannot be tried: only a real game turns a piece up.",
     endTrial: "Return",
   },
   review: {

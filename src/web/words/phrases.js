@@ -19,6 +19,15 @@ export function pieceText(variant, letter) {
   return `${words.sides[variant.sides[ownerOf(family, letter)]]} ${pieceName(family, letter)}`;
 }
 
+/**
+ * Who plays a side, if there is a name to give. Two people at one device share the account, and so its name.
+ * @param {Pick<GameSummary, "players" | "mode">} game @param {Side} side
+ */
+export function namedPlayer({ players, mode }, side) {
+  const player = players[side];
+  return mode !== "hotseat" && (player.name || player.kind === "ai") ? player : undefined;
+}
+
 /** @param {Participant | undefined} player @param {Side} side */
 export const playerName = (player, side) =>
   player?.kind === "ai" ? words.computerAt(player.level ?? 0) : (player?.name ?? words.sides[side]);
@@ -69,11 +78,13 @@ export const joined = (parts) => [...new Set(parts.filter(Boolean))].join(" · "
 export const levelOptions = (levels) =>
   levels.map((level) => [String(level), joined([String(level), wordFor(words.levelNotes, String(level))])]);
 
-/** Undefined if nobody in the game has a name. @param {Pick<GameSummary, "variant" | "players">} game */
-export function playersText({ variant, players }) {
-  const { sides } = variantOf(variant);
-  const isAnyoneNamed = sides.some((side) => players[side].name || players[side].kind === "ai");
-  return isAnyoneNamed ? sides.map((side) => playerName(players[side], side)).join(" – ") : undefined;
+/** Undefined if nobody in the game has a name. @param {Pick<GameSummary, "variant" | "players" | "mode">} game */
+export function playersText(game) {
+  const { sides } = variantOf(game.variant);
+  const isAnyoneNamed = sides.some((side) => namedPlayer(game, side));
+  return isAnyoneNamed
+    ? sides.map((side) => playerName(namedPlayer(game, side), side)).join(" – ")
+    : undefined;
 }
 
 /** @param {Pick<GameSummary, "variant" | "players" | "title" | "mode">} game */

@@ -52,6 +52,7 @@ export default {
     whereKey: "请向管理员索取，只需输入一次。",
     key: "注册密钥",
     join: "加入",
+    closed: "本服务器不接受新棋手。",
     wrongKey: "密钥不对。",
     signIn: "以主人身份登录",
     whereToken: "在服务器上运行“qiju token”，即可得到主人的令牌。",
@@ -297,6 +298,7 @@ export default {
     better: (grade, move) => `${grade}，应走 ${move}。`,
     tryIt: "试走",
     trial: "试走中，双方的棋都由你走。",
+    faceDown: "暗子只能在对局中翻开，这步不能试走。",
     endTrial: "返回",
   },
   review: {

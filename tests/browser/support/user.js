@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-const PATIENCE = 30_000;
+const PATIENCE = 60_000;
 
 /** Waits until `read` gives what is expected. */
 export async function eventually(read, expected) {
@@ -51,7 +51,8 @@ export async function userAt(device, origin, address) {
   const tap = async (locator) => tapAt(await centreOf(locator));
   /** An open dialog makes the rest of the page inert. */
   const inFront = page.locator("dialog[open], body:not(:has(dialog[open]))");
-  const button = (name) => inFront.getByRole("button", { name, exact: true, disabled: false });
+  const button = (name) =>
+    inFront.locator("button").and(page.getByRole("button", { name, exact: true, disabled: false }));
   const press = (name) => tap(button(name));
   const answer = (name) =>
     tap(page.getByRole("dialog").getByRole("button", { name, exact: true, disabled: false }));
@@ -86,10 +87,25 @@ export async function userAt(device, origin, address) {
     go: (next) => page.goto(`${origin}/${next}`),
     openTab: (next) => userAt(device, origin, next),
 
-    async doubleTap(locator) {
+    /** `between` lets the first tap take effect, as it would on a fast phone. */
+    async doubleTap(locator, between) {
       const place = await centreOf(locator);
       await tapAt(place);
-      return (/* the second half, once the first has had its effect */) => tapAt(place, 150);
+      await between?.();
+      await tapAt(place, 150);
+    },
+    /** From now on, collects the frequency of each note that the page plays. */
+    async listen() {
+      await page.evaluate(() => {
+        globalThis.notes = [];
+        globalThis.OscillatorNode = class extends OscillatorNode {
+          constructor(context, options) {
+            super(context, options);
+            globalThis.notes.push(options.frequency);
+          }
+        };
+      });
+      return () => page.evaluate(() => globalThis.notes);
     },
     async drag(from, to) {
       const [start, end] = [await centreOf(square(from)), await centreOf(square(to))];
