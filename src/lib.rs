@@ -5,6 +5,7 @@
 #![warn(clippy::unwrap_used)]
 
 pub mod ai;
+pub mod booklet;
 pub mod cli;
 pub mod game;
 pub mod http;
@@ -15,3 +16,4 @@ pub mod rules;
 pub mod service;
 pub mod store;
 pub mod text;
+pub mod tournament;

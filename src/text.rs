@@ -12,6 +12,8 @@ pub type PlayerName = Text<50>;
 pub type DeviceName = Text<100>;
 /// Of a game, or the name of a save.
 pub type Title = Text<200>;
+/// On an arbiter's ruling.
+pub type RulingNote = Text<500>;
 /// On a save.
 pub type Note = Text<10_000>;
 /// On a ply. The longest that we have seen in an annotated book has some 6,000 characters.

@@ -1,4 +1,4 @@
-"""Gives most generated requests a real game, save, seek or invitation, so that they get past the 404."""
+"""Gives most generated requests a real game, save, seek, tournament or invitation, so that they get past the 404."""
 
 import random
 
@@ -42,6 +42,15 @@ def before_call(context, case, kwargs):
         is_save = case.path.startswith("/v1/saves")
         subject = post("/v1/saves", {"name": "残局", "game": game["id"]}) if is_save else game
         case.path_parameters["id"] = subject["id"]
+        (case.query or {}).pop("key", None)
+    elif case.path.startswith("/v1/tournaments/"):
+        case.path_parameters["id"] = post("/v1/tournaments", {"name": "校赛", "rounds": 3})["id"]
+        path = f"/v1/tournaments/{case.path_parameters['id']}"
+        entrants = [post(f"{path}/entrants", {"name": name})["id"] for name in "甲乙丙"]
+        parts = {"entrant": entrants[0], "number": 1}
+        if chance.random() < 0.7:
+            parts["pairing"] = post(f"{path}/rounds", {})["pairings"][0]["id"]
+        case.path_parameters.update({name: part for name, part in parts.items() if name in case.path_parameters})
         (case.query or {}).pop("key", None)
     elif case.path.startswith("/v1/seeks/"):
         case.path_parameters["id"] = post("/v1/seeks", {})["id"]

@@ -32,15 +32,17 @@ pub struct Clock {
     /// The ply at which the game was opened. The clock starts once a move follows it.
     pub opened_at: usize,
     pub left_when_opened: BySide<Millis>,
+    /// By an arbiter, so it runs even before that move.
+    pub is_started: bool,
 }
 
 impl Clock {
     pub(super) fn open(ply: usize, left: BySide<Millis>) -> Clock {
-        Clock { left, opened_at: ply, left_when_opened: left }
+        Clock { left, opened_at: ply, left_when_opened: left, is_started: false }
     }
 
     pub fn has_started(&self, ply: usize) -> bool {
-        ply > self.opened_at
+        self.is_started || ply > self.opened_at
     }
 
     /// How long `side` may take over its present move.

@@ -52,8 +52,8 @@ impl Game {
             Command::Offer { kind, computer_would_draw } => self.offer(seat, kind, computer_would_draw, now),
             Command::Accept => self.accept(seat, now),
             Command::Decline => self.decline(seat),
-            Command::Pause => self.enter(Phase::Paused, now),
-            Command::Resume => self.enter(Phase::Playing, now),
+            Command::Pause => self.pause_or_resume(Phase::Paused, now),
+            Command::Resume => self.pause_or_resume(Phase::Playing, now),
             Command::Edit(ref edit) => self.edit(edit),
         }?;
         if (&self.state, self.line.ply()) != (&before.0, before.1) {
@@ -69,8 +69,10 @@ impl Game {
     fn play(&mut self, seat: Seat, text: &str, luck: u64, now: Time) -> Result<(), Refusal> {
         self.require_under_way()?;
         if self.state.phase == Phase::Paused {
-            let message = message!("The game is paused. Resume it first.", "对局已暂停，请先继续对局。");
-            return Err(StateConflict::NotStarted.because(message));
+            return Err(StateConflict::NotStarted.because(match self.state.tournament {
+                Some(_) => message!("The arbiter has paused the game.", "裁判已暂停对局。"),
+                None => message!("The game is paused. Resume it first.", "对局已暂停，请先继续对局。"),
+            }));
         }
         let progress = self.progress();
         if !self.state.may_move(seat, progress.turn) {
@@ -112,8 +114,7 @@ impl Game {
         Ok(())
     }
 
-    /// Pauses or resumes.
-    fn enter(&mut self, phase: Phase, now: Time) -> Result<(), Refusal> {
+    fn pause_or_resume(&mut self, phase: Phase, now: Time) -> Result<(), Refusal> {
         self.require_unfinished()?;
         if self.state.is_online() {
             return Err(Refusal::Forbidden(message!(
@@ -121,13 +122,23 @@ impl Game {
                 "联机对局不能暂停。"
             )));
         }
-        if self.state.phase != phase {
-            self.change_phase(phase, now);
-        }
+        self.enter(phase, now);
         Ok(())
     }
 
+    pub(super) fn enter(&mut self, phase: Phase, now: Time) {
+        if self.state.phase != phase {
+            self.change_phase(phase, now);
+        }
+    }
+
     fn edit(&mut self, edit: &Edit) -> Result<(), Refusal> {
+        if self.state.tournament.is_some() {
+            return Err(Refusal::Forbidden(message!(
+                "A tournament's game cannot be changed.",
+                "比赛的对局不能修改。"
+            )));
+        }
         let old = self.state.settings;
         let side = edit.side.or(old.seating.side()).unwrap_or(self.progress().turn);
         let seating = Seating::new(edit.mode.unwrap_or(old.seating.mode()), side);

@@ -14,6 +14,7 @@ pub struct Revision {
     ply: usize,
     has_invite: bool,
     offer: Option<Offer>,
+    rulings: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +33,8 @@ pub enum Event {
     Invited,
     /// However it ended, and also if it was over from the start.
     Finished,
+    /// An arbiter has changed the result.
+    Corrected,
 }
 
 impl Game {
@@ -45,6 +48,7 @@ impl Game {
             ply: self.line.ply(),
             has_invite: state.invite.is_some(),
             offer: state.offer,
+            rulings: state.rulings.len(),
         }
     }
 
@@ -55,6 +59,7 @@ impl Game {
         let of_status = match (then.status, now.status) {
             (Status::Waiting, Status::Playing) => Some(Event::Started),
             (then, Status::Finished) if then != Status::Finished => Some(Event::Finished),
+            (_, Status::Finished) if now.rulings > then.rulings => Some(Event::Corrected),
             _ => None,
         };
         let events = [

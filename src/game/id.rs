@@ -50,13 +50,16 @@ random_name!(SaveId, 12);
 random_name!(PlayerId, 12);
 random_name!(SessionId, 12);
 random_name!(SeekId, 12);
+random_name!(TournamentId, 12);
+random_name!(EntrantId, 12);
+random_name!(PairingId, 12);
 random_name!(
-    /// Gives the empty seat of an online game to whoever brings it first.
+    /// Gives the empty seat of an online game to whoever brings it first, or a place in a tournament.
     InviteCode,
     16
 );
 random_name!(
-    /// Lets anyone watch one game.
+    /// Lets anyone watch one game or tournament.
     ShareKey,
     24
 );

@@ -9,6 +9,7 @@ mod line;
 mod offer;
 mod rating;
 mod refusal;
+mod ruling;
 mod seek;
 mod settings;
 mod snapshot;
@@ -21,10 +22,14 @@ pub use clock::{Clock, Stopwatch, TimeControl};
 pub use command::{Command, Edit};
 pub use event::{Event, Revision};
 pub use goal::{Goal, GoalKind, GoalState};
-pub use id::{GameId, InviteCode, MalformedId, PlayerId, SaveId, SeekId, SessionId, ShareKey};
+pub use id::{
+    EntrantId, GameId, InviteCode, MalformedId, PairingId, PlayerId, SaveId, SeekId, SessionId, ShareKey,
+    TournamentId,
+};
 pub use line::{Line, Ply, Timing};
 pub use rating::{Rating, RatingChange};
 pub use refusal::{Refusal, StateConflict};
+pub use ruling::{Decision, MOST_RULINGS, Ruling};
 pub use seek::{Seek, SeekState, TIMED_SEEK_LIFETIME, UNTIMED_SEEK_LIFETIME, Wish};
 pub use settings::{Mode, Seat, Seating, Settings, UndoPolicy};
 pub use snapshot::{Save, Snapshot};
@@ -123,6 +128,14 @@ impl Game {
         self.touch(now);
     }
 
+    /// In a tournament's game. Like a title, a name makes no move stale.
+    pub fn name_player(&mut self, side: Side, name: &str, now: Time) {
+        let retitlings = self.state.retitlings + 1;
+        self.state.header.names[side] = Some(name.to_owned());
+        self.touch(now);
+        self.state.retitlings = retitlings;
+    }
+
     pub fn name_rematch(&mut self, rematch: Option<GameId>, now: Time) {
         self.state.rematch = rematch;
         self.touch(now);
@@ -155,13 +168,17 @@ impl Game {
         if self.history().can_win(!loser) { Outcome::win(!loser, reason) } else { Outcome::draw(reason) }
     }
 
+    pub fn has_moved(&self, side: Side) -> bool {
+        (0..self.line.ply()).take(2).any(|ply| self.history().turn_at(ply) == side)
+    }
+
     pub fn have_both_moved(&self) -> bool {
         self.line.ply() >= Side::BOTH.len()
     }
 
     fn finish(&mut self, outcome: Outcome, now: Time) {
-        // One who was paired and never came loses no rating.
-        let is_void = self.state.is_rated && !self.have_both_moved();
+        // One who was paired and never came loses no rating. In a tournament the game is lost all the same.
+        let is_void = self.state.is_rated && self.state.tournament.is_none() && !self.have_both_moved();
         let outcome = if is_void { Outcome::draw(Ending::Aborted) } else { outcome };
         self.change_phase(Phase::Finished(outcome), now);
         self.state.offer = None;

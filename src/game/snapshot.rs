@@ -75,13 +75,19 @@ impl Game {
         Snapshot { line: self.line.clone(), settings, time_left, outcome: self.state.outcome().cloned() }
     }
 
-    /// The same start and settings, for a creator who plays `side`.
-    pub fn restarted(&self, side: Side) -> Snapshot {
+    /// The same start and settings, for a creator who has played `side`.
+    pub fn restarted(&self, side: Side, swaps_sides: bool) -> Snapshot {
+        let swapped = |side: Side| if swaps_sides { !side } else { side };
         let seating = if self.state.is_record() {
             Seating::Hotseat
         } else {
-            Seating::new(self.state.settings.seating.mode(), side)
+            Seating::new(self.state.settings.seating.mode(), swapped(side))
         };
-        Snapshot::new(self.line.until(0), None).with_settings(Settings { seating, ..self.state.settings })
+        let snapshot = Snapshot::new(self.line.until(0), None)
+            .with_settings(Settings { seating, ..self.state.settings });
+        // Whoever gave odds of time gives them again.
+        let odds = self.state.clock.filter(|clock| clock.opened_at == 0).map(|clock| clock.left_when_opened);
+        let time_left = odds.map(|odds| BySide::from_fn(|side| odds[swapped(side)]));
+        Snapshot { time_left, ..snapshot }
     }
 }

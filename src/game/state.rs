@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Clock, GameId, InviteCode, Millis, RatingChange, Seat, Seating, Settings, Stopwatch, Time};
+use super::{
+    Clock, GameId, InviteCode, Millis, RatingChange, Ruling, Seat, Seating, Settings, Stopwatch, Time,
+    TournamentId,
+};
 use crate::rules::{BySide, MoveText, Outcome, Side};
 
 pub const INVITATION_LIFETIME: Millis = Millis::days(7);
@@ -75,9 +78,12 @@ pub struct State {
     pub is_rated: bool,
     /// Of a rated game, from its start.
     pub ratings: Option<BySide<RatingChange>>,
+    /// Whose arbiters rule on it.
+    pub tournament: Option<TournamentId>,
+    pub rulings: Vec<Ruling>,
 }
 
-/// What an imported record says about its game. A game that is played here has an empty one.
+/// What an imported record says about its game, or a tournament about one of its own. Other games have an empty one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Header {
     pub tags: BTreeMap<String, String>,
@@ -122,6 +128,8 @@ impl State {
             header: Header::default(),
             is_rated: false,
             ratings: None,
+            tournament: None,
+            rulings: Vec::new(),
         }
     }
 
@@ -150,6 +158,10 @@ impl State {
 
     pub fn is_online(&self) -> bool {
         matches!(self.settings.seating, Seating::Online { .. })
+    }
+
+    pub fn is_under_way(&self) -> bool {
+        matches!(self.phase, Phase::Playing | Phase::Paused)
     }
 
     pub fn is_record(&self) -> bool {
@@ -192,7 +204,8 @@ impl State {
             Phase::Paused | Phase::Finished(_) | Phase::Archived(_) => return None,
             Phase::Playing => match self.clock.zip(self.settings.control)? {
                 (clock, control) if clock.has_started(ply) => clock.allowance(control, turn),
-                _ if self.is_online() => FIRST_MOVE_ALLOWANCE,
+                // In a tournament the arbiter decides when someone has not come.
+                _ if self.is_online() && self.tournament.is_none() => FIRST_MOVE_ALLOWANCE,
                 _ => return None,
             },
         };

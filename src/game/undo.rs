@@ -6,7 +6,7 @@ use crate::rules::{Side, message};
 impl Game {
     pub(super) fn undo(&mut self, seat: Seat, plies: Option<usize>, now: Time) -> Result<(), Refusal> {
         self.require_under_way()?;
-        if self.state.is_online() {
+        if self.state.is_online() && self.state.settings.undo != UndoPolicy::Off {
             return Err(StateConflict::UndoNotAllowed.because(message!(
                 "In an online game an undo needs your opponent's consent: make an offer of kind `undo`.",
                 "联机对局中悔棋须经对手同意：请发起 `undo` 请求。"

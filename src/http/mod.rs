@@ -118,6 +118,7 @@ fn serve_api(
             .app_data(Data::from(shared.services.lobby.clone()))
             .app_data(Data::from(shared.services.records.clone()))
             .app_data(Data::from(shared.services.study.clone()))
+            .app_data(Data::from(shared.services.tournaments.clone()))
             .into_utoipa_app()
             .configure(routes::configure)
             .into_app()

@@ -10,6 +10,7 @@ use utoipa::ToSchema;
 use crate::game::{Game, Refusal, StateConflict};
 use crate::rules::{Candidate, Fault, Flaw, Message, MoveError, SetupError, message};
 use crate::service::{Error, Report, Seated};
+use crate::tournament::{self, Conflict};
 
 /// A stable name for the kind of error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
@@ -34,6 +35,12 @@ pub enum Code {
     OfferDeclined,
     SeatTaken,
     UsernameTaken,
+    RoundUnfinished,
+    RoundBegun,
+    NoPairing,
+    TournamentStarted,
+    TournamentFull,
+    TournamentOver,
     PreconditionFailed,
     TooLarge,
     InvalidRequest,
@@ -61,7 +68,8 @@ impl Code {
             MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             RequestTimeout => StatusCode::REQUEST_TIMEOUT,
             StaleVersion | NotYourTurn | NotStarted | GameOver | NothingToUndo | UndoNotAllowed | NoOffer
-            | OfferOpen | OfferDeclined | SeatTaken | UsernameTaken => StatusCode::CONFLICT,
+            | OfferOpen | OfferDeclined | SeatTaken | UsernameTaken | RoundUnfinished | RoundBegun
+            | NoPairing | TournamentStarted | TournamentFull | TournamentOver => StatusCode::CONFLICT,
             PreconditionFailed => StatusCode::PRECONDITION_FAILED,
             TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             InvalidRequest | IdempotencyKeyReused | UnreadableRecord | InvalidPosition | UnreadableMove
@@ -175,16 +183,43 @@ impl From<Refusal> for Problem {
     }
 }
 
+impl From<tournament::Refusal> for Problem {
+    fn from(refusal: tournament::Refusal) -> Problem {
+        let (conflict, detail) = match refusal {
+            tournament::Refusal::Conflict(conflict, detail) => (conflict, detail),
+            tournament::Refusal::Invalid { field, message } => return Problem::invalid(field, message),
+            tournament::Refusal::NotFound(detail) => return Code::NotFound.because(detail),
+        };
+        let code = match conflict {
+            Conflict::RoundUnfinished => Code::RoundUnfinished,
+            Conflict::RoundBegun => Code::RoundBegun,
+            Conflict::NoPairing => Code::NoPairing,
+            Conflict::Started => Code::TournamentStarted,
+            Conflict::Full => Code::TournamentFull,
+            Conflict::Over => Code::TournamentOver,
+        };
+        code.because(detail)
+    }
+}
+
 impl From<Error> for Problem {
     fn from(error: Error) -> Problem {
         match error {
             Error::Refused(refusal, game) => Problem::of_refusal(refusal, game.map(|game| *game)),
             Error::Setup(error) => error.into(),
+            Error::Tournament(refusal) => refusal.into(),
             Error::Record(failure) => {
                 let code = if failure.limit.is_some() { Code::TooLarge } else { Code::UnreadableRecord };
                 code.with(failure.message, Members { limit: failure.limit, ..Members::default() })
             }
             Error::Unauthorized(detail) => Code::Unauthorized.because(detail),
+            Error::WrongCurrentPassword => Code::Unauthorized.with(
+                message!(
+                    "You have a password, and `current_password` is missing or wrong.",
+                    "你已经设有密码，`current_password` 没有填写或不对。"
+                ),
+                Members { field: Some("current_password".into()), ..Members::default() },
+            ),
             Error::Banned => Code::Banned.because(message!("The operator has banned this player.", "这位棋手已被管理员封禁。")),
             Error::LoginRequired => Code::LoginRequired.because(message!(
                 "A guest cannot be rated. Take a username with PUT /v1/players/me/login.",

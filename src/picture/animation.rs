@@ -9,7 +9,7 @@ use super::Scene;
 use super::palette::{Colour, Palette, TRANSPARENT, colour};
 use super::raster::render;
 use super::repaint::Repainter;
-use crate::rules::{Board, GameHistory, History};
+use crate::rules::{Board, GameHistory, History, Notation};
 
 /// A longer game is shown in even steps of several plies.
 pub const MOST_FRAMES: usize = 300;
@@ -21,26 +21,39 @@ const MOVE_DELAY: u16 = 90;
 const FINAL_DELAY: u16 = 400;
 
 /// `None` if it was cancelled.
-pub fn gif(game: &GameHistory, is_flipped: bool, cancelled: &AtomicBool) -> Option<Vec<u8>> {
+pub fn gif(
+    game: &GameHistory,
+    is_flipped: bool,
+    notation: Notation,
+    cancelled: &AtomicBool,
+) -> Option<Vec<u8>> {
     let mut position = game.until(0);
-    let draw = |history| render(&Scene::new(history, is_flipped), SCALE);
-    let ends = [draw(&position)?, draw(game)?];
+    let scene = |history: &GameHistory| Scene::new(history, is_flipped).with_notation(notation);
+    let ends = samples(scene(&position), scene(game))?;
     let (width, height, palette) = (ends[0].width(), ends[0].height(), Palette::new(&ends));
     let mut encoder = Encoder::new(Vec::new(), width as u16, height as u16, &palette.table()).ok()?;
     encoder.set_repeat(Repeat::Infinite).ok()?;
 
-    let mut repainter = Repainter::new(&Scene::new(game, is_flipped), SCALE)?;
+    let mut repainter = Repainter::new(&scene(game), SCALE)?;
     let mut screen = Screen { palette, shown: vec![None; (width * height) as usize] };
     for ply in (0..game.ply()).step_by(game.ply().div_ceil(MOST_FRAMES - 1).max(1)).chain([game.ply()]) {
         if cancelled.load(Ordering::Relaxed) {
             return None;
         }
         advance(&mut position, game, ply)?;
-        let (areas, pixels) = repainter.repaint(&Scene::new(&position, is_flipped))?;
+        let (areas, pixels) = repainter.repaint(&scene(&position))?;
         let delay = if ply == game.ply() { FINAL_DELAY } else { MOVE_DELAY };
         encoder.write_frame(&Frame { delay, ..screen.update(&areas, pixels) }).ok()?;
     }
     encoder.into_inner().ok()
+}
+
+/// Pictures with all the colours of an animation. Few of its frames have a check, but its colours must stay true, so
+/// each picture gets one, and on a chess board they are on squares of both shades.
+fn samples(mut start: Scene, mut end: Scene) -> Option<[Pixmap; 2]> {
+    (start.checked_king, end.checked_king) = (Some((1, 2)), Some((2, 2)));
+    start.last_move = vec![(1, 4), (2, 4)];
+    Some([render(&start, SCALE)?, render(&end, SCALE)?])
 }
 
 /// Plays the game's moves up to `ply`, from an earlier position of it. They are not judged again.
@@ -115,9 +128,10 @@ mod tests {
     /// Plays the GIF as a viewer would, and returns the number of frames. Each frame for which `ply_of` names a
     /// ply must leave that position on the screen, as it looks when it is drawn afresh.
     fn watch(game: &GameHistory, is_flipped: bool, ply_of: impl Fn(usize) -> Option<usize>) -> usize {
-        let draw = |ply| render(&Scene::new(&game.until(ply), is_flipped), SCALE).unwrap();
-        let mut palette = Palette::new(&[draw(0), draw(game.ply())]);
-        let bytes = gif(game, is_flipped, &AtomicBool::new(false)).unwrap();
+        let scene = |ply| Scene::new(&game.until(ply), is_flipped).with_notation(Notation::Chinese);
+        let draw = |ply| render(&scene(ply), SCALE).unwrap();
+        let mut palette = Palette::new(&samples(scene(0), scene(game.ply())).unwrap());
+        let bytes = gif(game, is_flipped, Notation::Chinese, &AtomicBool::new(false)).unwrap();
         let mut decoder = gif::Decoder::new(&bytes[..]).unwrap();
         assert_eq!(decoder.global_palette(), Some(&palette.table()[..]));
         let width = usize::from(decoder.width());
@@ -167,6 +181,9 @@ mod tests {
 
     #[test]
     fn a_cancelled_animation_is_given_up() {
-        assert_eq!(gif(&game(Variant::Chess, None, "e4"), false, &AtomicBool::new(true)), None);
+        assert_eq!(
+            gif(&game(Variant::Chess, None, "e4"), false, Notation::Iccs, &AtomicBool::new(true)),
+            None
+        );
     }
 }

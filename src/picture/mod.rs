@@ -3,11 +3,14 @@
 //! Characters are drawn from outlines, so neither the server nor the viewer needs a font.
 
 mod animation;
+mod art;
 mod canvas;
+mod ground;
 mod palette;
 mod raster;
 mod repaint;
 mod scene;
+mod sheet;
 mod svg;
 mod text;
 
@@ -15,5 +18,6 @@ pub use animation::{MOST_FRAMES, gif};
 pub use canvas::GLYPHS_JSON;
 pub use raster::png;
 pub use scene::Scene;
+pub use sheet::Sheet;
 pub use svg::svg;
 pub use text::text;

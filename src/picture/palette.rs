@@ -9,18 +9,6 @@ pub const TRANSPARENT: u8 = u8::MAX;
 
 const LEAST_DISTANCE: u32 = 60;
 
-/// The colours of the marks for the last move and for check, which few frames have, but which must stay true.
-const MARKS: [Colour; 8] = [
-    [23, 105, 194],
-    [240, 30, 16],
-    [240, 90, 60],
-    [238, 140, 95],
-    [229, 50, 45],
-    [211, 217, 119],
-    [173, 173, 69],
-    [130, 153, 166],
-];
-
 pub type Colour = [u8; 3];
 
 pub fn colour(pixel: PremultipliedColorU8) -> Colour {
@@ -46,7 +34,7 @@ impl Palette {
         }
         let mut ranked: Vec<_> = counts.into_iter().collect();
         ranked.sort_unstable_by_key(|&(colour, count)| (usize::MAX - count, colour));
-        let mut colours = MARKS.to_vec();
+        let mut colours = Vec::new();
         for (colour, _) in ranked {
             if colours.len() < usize::from(TRANSPARENT)
                 && colours.iter().all(|&chosen| distance(chosen, colour) >= LEAST_DISTANCE)

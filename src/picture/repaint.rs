@@ -4,13 +4,13 @@
 //! of a full [`render`](super::raster::render).
 
 use std::collections::HashMap;
-use std::slice;
 
 use resvg::tiny_skia::{IntRect, Pixmap, Transform};
 use resvg::usvg::Tree;
 
 use super::Scene;
 use super::canvas::{Element, Figure};
+use super::ground::Surface;
 use super::raster::{parse, rasterise};
 use super::svg::figure;
 
@@ -35,18 +35,18 @@ pub struct Repainter {
 impl Repainter {
     /// For the scenes that have the same board as this one.
     pub fn new(scene: &Scene, scale: f32) -> Option<Repainter> {
-        let figure = figure(scene);
-        let ground = rasterise(&figure.svg_of(figure.ground()), scale)?;
+        let figure = figure(scene, Surface::Screen);
+        let ground = rasterise(&figure.svg_of(&figure.ground), scale)?;
         let transform = Transform::from_scale(scale, scale);
         Some(Repainter { transform, pixels: ground.clone(), ground, layers: None })
     }
 
     /// The areas that may have changed, which can overlap, and pixels that are true only within those areas.
     pub fn repaint(&mut self, scene: &Scene) -> Option<(Vec<IntRect>, &Pixmap)> {
-        let figure = figure(scene);
+        let figure = figure(scene, Surface::Screen);
         let mut changed = if self.layers.is_none() { vec![self.whole()?] } else { Vec::new() };
         let (mut earlier, mut layers) = (self.layers.take().unwrap_or_default(), HashMap::new());
-        for element in figure.above_ground() {
+        for element in &figure.above_ground {
             if let Some((element, layer)) = earlier.remove_entry(element) {
                 layers.insert(element, layer);
             } else {
@@ -58,7 +58,7 @@ impl Repainter {
         changed.extend(earlier.values().map(|gone| gone.area));
 
         self.pixels.data_mut().copy_from_slice(self.ground.data());
-        for layer in figure.above_ground().iter().map(|element| &layers[element]) {
+        for layer in figure.above_ground.iter().map(|element| &layers[element]) {
             if changed.iter().any(|area| area.intersect(&layer.area).is_some()) {
                 resvg::render(&layer.tree, self.transform, &mut self.pixels.as_mut());
             }
@@ -72,7 +72,7 @@ impl Repainter {
     }
 
     fn layer(&self, figure: &Figure, element: &Element) -> Option<Layer> {
-        let tree = parse(&figure.svg_of(slice::from_ref(element)))?;
+        let tree = parse(&figure.svg_of([element]))?;
         let whole = self.whole()?;
         let area = || {
             let outline = tree.root().layer_bounding_box()?.to_rect().transform(self.transform)?;

@@ -6,7 +6,8 @@ use super::scene::{Game, Spot};
 const RIVER: &str = "   ～ 楚 河 ～ ～ ～ 汉 界 ～\n";
 
 pub fn text(scene: &Scene, in_colour: bool) -> String {
-    let mut text = String::new();
+    let [far, near] = scene.numerals().map(|edges| edges.map(numerals)).unwrap_or_default();
+    let mut text = far;
     for (row, letters) in scene.rows.iter().enumerate() {
         let number = scene.row_number(row);
         text += &if scene.game == Game::Xiangqi { format!("{number} ") } else { format!("{number:2} ") };
@@ -32,7 +33,14 @@ pub fn text(scene: &Scene, in_colour: bool) -> String {
     let (indent, gap) = if scene.game == Game::Xiangqi { (" ", "  ") } else { ("   ", " ") };
     let names: String =
         (0..scene.columns()).map(|column| format!("{gap}{}", scene.column_name(column))).collect();
-    format!("{text}{indent}{names}\n")
+    format!("{text}{near}{indent}{names}\n")
+}
+
+/// With digits in their full-width forms, which are as wide as the pieces.
+fn numerals(files: Vec<char>) -> String {
+    let wide =
+        files.into_iter().map(|file| format!(" {}", translate(file, "123456789", "１２３４５６７８９")));
+    format!("  {}\n", String::from_iter(wide))
 }
 
 fn symbol(scene: &Scene, (column, row): Spot, letter: char) -> char {
@@ -43,12 +51,8 @@ fn symbol(scene: &Scene, (column, row): Spot, letter: char) -> char {
         (Game::Xiangqi, _) => translate(letter, "KABNRCPXkabnrcpx", "帅仕相傌俥炮兵〇将士象马车砲卒暗"),
         (_, '.') => '·',
         (Game::Gomoku, _) => translate(letter, "bw", "●○"),
-        (Game::Chess, _) => figurine(letter),
+        (Game::Chess, _) => translate(letter, "KQRBNPkqrbnp", "♔♕♖♗♘♙♚♛♜♝♞♟"),
     }
-}
-
-pub(super) fn figurine(letter: char) -> char {
-    translate(letter, "KQRBNPkqrbnp", "♔♕♖♗♘♙♚♛♜♝♞♟")
 }
 
 fn translate(letter: char, letters: &str, symbols: &str) -> char {

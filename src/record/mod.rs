@@ -35,12 +35,14 @@ use std::time::Duration;
 pub use draft::MOST_NODES;
 pub use failure::{Cause, Failure};
 pub use file::File;
+pub use glyphs::sign as glyph_sign;
 pub use limits::{MOST_COMMENT_BYTES, too_many_comments};
 pub use omissions::left_out_of_copy;
 pub use parts::{LARGEST_FILE, MOST_RECORDS};
 pub use resolve::{Hints, Reading};
 pub use result::GameResult;
 pub use tags::Tags;
+pub use tree::{Node, Step, Tree};
 pub use write::{Format, Written};
 
 use crate::rules::{GameHistory, MoveText};

@@ -42,6 +42,7 @@ pub(super) fn is_essential(name: &str) -> bool {
 pub const NORMAL_END: &str = "normal";
 pub const TIME_FORFEIT: &str = "time forfeit";
 pub const RULES_INFRACTION: &str = "rules infraction";
+pub const ADJUDICATION: &str = "adjudication";
 pub const ABANDONED: &str = "abandoned";
 
 /// The labels of Chinese text records. The first for each tag is the one that we write.

@@ -1,18 +1,12 @@
 //! The formats that we write.
 
-use serde::Deserialize;
-use utoipa::ToSchema;
-
 use super::fit::fit;
 use super::gomoku::{psq, sgf};
 use super::xiangqi::{dhtmlxq, xqf};
 use super::{Record, text};
 use crate::rules::{Color, Message, Notation, Side, Variant, message};
 
-/// `pgn` for any game; `text`, `dhtmlxq` and `xqf` for xiangqi; `sgf` and `psq` for gomoku.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[schema(as = ExportFormat)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Pgn,
     Text,

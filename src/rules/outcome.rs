@@ -22,6 +22,8 @@ pub enum Ending {
     Agreement,
     Timeout,
     Aborted,
+    /// An arbiter has set the result.
+    Ruling,
     /// As an imported record gives it.
     Recorded,
 }
@@ -41,6 +43,7 @@ impl Ending {
             Ending::Resignation => message!("resignation", "认输"),
             Ending::Agreement => message!("agreement", "议和"),
             Ending::Timeout => message!("timeout", "超时"),
+            Ending::Ruling => message!("the arbiter's ruling", "裁判判定"),
             Ending::Recorded => message!("as recorded", "棋谱记载"),
             Ending::Aborted => message!("aborted", "对局取消"),
         }

@@ -87,6 +87,10 @@ pub enum Viewer {
 }
 
 impl Viewer {
+    pub fn player(&self) -> Option<&PlayerId> {
+        if let Viewer::Player(caller) = self { Some(&caller.player) } else { None }
+    }
+
     /// Under which name what it uses is counted. Spectators count under their key, so that a posted link cannot use up
     /// what its owner needs to play.
     pub fn holder(&self) -> &str {

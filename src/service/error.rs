@@ -5,17 +5,20 @@ use crate::game::{Game, Millis, Refusal};
 use crate::record::Failure;
 use crate::rules::{Message, SetupError, message};
 use crate::store::{Conflict, StoreError};
+use crate::tournament;
 
 #[derive(Debug)]
 pub enum Error {
     /// With the game as it is, if the caller may see it.
     Refused(Refusal, Option<Box<Seated<Game>>>),
     Setup(SetupError),
+    Tournament(tournament::Refusal),
     /// A whole file is refused.
     Record(Failure),
     /// An import ended early for this reason, having stored what the report says.
     Interrupted(Box<Error>, Box<Report>),
     Unauthorized(Message),
+    WrongCurrentPassword,
     Banned,
     /// A guest cannot be rated.
     LoginRequired,
@@ -66,6 +69,18 @@ impl Error {
         Error::NotFound(message!("You have no session with this id.", "找不到这个登录会话。"))
     }
 
+    pub fn no_such_tournament() -> Error {
+        Error::NotFound(message!("You have no tournament with this id.", "找不到这场比赛。"))
+    }
+
+    pub fn no_such_entrant() -> Error {
+        Error::NotFound(message!("The tournament has no entrant with this id.", "这场比赛没有这位参赛者。"))
+    }
+
+    pub fn no_such_pairing() -> Error {
+        Error::NotFound(message!("The tournament has no pairing with this id.", "这场比赛没有这一台对阵。"))
+    }
+
     pub fn no_such_seek() -> Error {
         Error::NotFound(message!("There is no seek for you with this id.", "找不到这个约战。"))
     }
@@ -104,6 +119,12 @@ impl Error {
 impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Error {
         Error::Refused(refusal, None)
+    }
+}
+
+impl From<tournament::Refusal> for Error {
+    fn from(refusal: tournament::Refusal) -> Error {
+        Error::Tournament(refusal)
     }
 }
 

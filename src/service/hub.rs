@@ -7,14 +7,14 @@ use std::time::Duration;
 use tokio::sync::{OnceCell, broadcast, watch};
 
 use super::lock;
-use crate::game::{GameId, PlayerId, SeekId};
+use crate::game::{GameId, PlayerId, SeekId, TournamentId};
 use crate::store::{Notice, StoredGame};
 
 /// When everything has to be read again, so many topics are woken at a time, which leaves room for other reads.
 const TOPICS_AT_ONCE: usize = 20;
 const PAUSE_BETWEEN_TOPICS: Duration = Duration::from_millis(10);
 
-/// A player's stream that falls further behind reads everything again.
+/// A stream of many things that falls further behind reads everything again.
 const SUBJECTS_KEPT: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -23,11 +23,20 @@ pub enum Topic {
     Account(PlayerId),
 }
 
-/// Something of a player's that may have changed.
+/// Whose many things a stream follows.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Owner {
+    Player(PlayerId),
+    Tournament(TournamentId),
+}
+
+/// Something of an owner's that may have changed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
     Game(GameId),
     Seek(SeekId),
+    /// The entrants, rounds and results of a tournament.
+    Table,
 }
 
 /// Each wake-up brings an empty one, which the first watcher to get there fills for all.
@@ -37,7 +46,7 @@ pub type SharedLoad = Arc<OnceCell<Option<StoredGame>>>;
 pub struct Hub {
     topics: Mutex<HashMap<Topic, watch::Sender<SharedLoad>>>,
     /// `None` stands for any subject.
-    players: Mutex<HashMap<PlayerId, broadcast::Sender<Option<Subject>>>>,
+    owners: Mutex<HashMap<Owner, broadcast::Sender<Option<Subject>>>>,
 }
 
 pub struct Subscription {
@@ -46,18 +55,18 @@ pub struct Subscription {
     receiver: watch::Receiver<SharedLoad>,
 }
 
-/// Hears which of one player's online games and seeks have changed.
+/// Hears which of one owner's things have changed.
 pub struct Inbox {
     hub: Arc<Hub>,
-    player: PlayerId,
+    owner: Owner,
     receiver: Option<broadcast::Receiver<Option<Subject>>>,
 }
 
 impl Hub {
-    pub fn inbox(self: &Arc<Hub>, player: PlayerId) -> Inbox {
+    pub fn inbox(self: &Arc<Hub>, owner: Owner) -> Inbox {
         let channel = || broadcast::Sender::new(SUBJECTS_KEPT);
-        let receiver = lock(&self.players).entry(player.clone()).or_insert_with(channel).subscribe();
-        Inbox { hub: self.clone(), player, receiver: Some(receiver) }
+        let receiver = lock(&self.owners).entry(owner.clone()).or_insert_with(channel).subscribe();
+        Inbox { hub: self.clone(), owner, receiver: Some(receiver) }
     }
 
     pub fn subscribe(self: &Arc<Hub>, topic: Topic) -> Subscription {
@@ -68,19 +77,24 @@ impl Hub {
     pub fn publish(self: &Arc<Hub>, notice: Notice) {
         match notice {
             Notice::Game { id, players } => {
-                self.tell(&players, Some(&Subject::Game(id.clone())));
+                self.tell(players.into_iter().map(Owner::Player), Some(&Subject::Game(id.clone())));
                 self.wake([Topic::Game(id)]);
             }
-            Notice::Seek { id, players } => self.tell(&players, Some(&Subject::Seek(id))),
+            Notice::Seek { id, players } => {
+                self.tell(players.into_iter().map(Owner::Player), Some(&Subject::Seek(id)))
+            }
+            Notice::Tournament { id, game } => {
+                self.tell([Owner::Tournament(id)], Some(&game.map_or(Subject::Table, Subject::Game)))
+            }
             Notice::Account(player) => self.wake([Topic::Account(player)]),
             Notice::Missed => drop(tokio::spawn(self.clone().wake_all())),
             Notice::ComputersTurn(_) | Notice::Deadline(..) | Notice::Job(_) | Notice::Webhook => {}
         }
     }
 
-    fn tell(&self, players: &[PlayerId], subject: Option<&Subject>) {
-        for player in players {
-            _ = lock(&self.players).get(player).map(|inboxes| inboxes.send(subject.cloned()));
+    fn tell(&self, owners: impl IntoIterator<Item = Owner>, subject: Option<&Subject>) {
+        for owner in owners {
+            _ = lock(&self.owners).get(&owner).map(|inboxes| inboxes.send(subject.cloned()));
         }
     }
 
@@ -97,9 +111,9 @@ impl Hub {
             self.wake(some.iter().cloned());
             tokio::time::sleep(PAUSE_BETWEEN_TOPICS).await;
         }
-        let players: Vec<PlayerId> = lock(&self.players).keys().cloned().collect();
-        for some in players.chunks(TOPICS_AT_ONCE) {
-            self.tell(some, None);
+        let owners: Vec<Owner> = lock(&self.owners).keys().cloned().collect();
+        for some in owners.chunks(TOPICS_AT_ONCE) {
+            self.tell(some.iter().cloned(), None);
             tokio::time::sleep(PAUSE_BETWEEN_TOPICS).await;
         }
     }
@@ -114,10 +128,10 @@ impl Inbox {
 
 impl Drop for Inbox {
     fn drop(&mut self) {
-        let mut players = lock(&self.hub.players);
+        let mut owners = lock(&self.hub.owners);
         self.receiver = None;
-        if players.get(&self.player).is_some_and(|sender| sender.receiver_count() == 0) {
-            players.remove(&self.player);
+        if owners.get(&self.owner).is_some_and(|sender| sender.receiver_count() == 0) {
+            owners.remove(&self.owner);
         }
     }
 }
@@ -154,13 +168,13 @@ mod tests {
         let mut subscriptions =
             [Topic::Game(id.clone()), Topic::Game(id.clone()), Topic::Account(player.clone())]
                 .map(|topic| hub.subscribe(topic));
-        let mut inbox = hub.inbox(player.clone());
+        let mut inbox = hub.inbox(Owner::Player(player.clone()));
         hub.publish(Notice::Game { id: id.clone(), players: vec![player] });
         let [first, second, account] = subscriptions.each_mut().map(|one| one.woken().now_or_never());
         assert!(Arc::ptr_eq(&first.unwrap(), &second.unwrap()));
         assert!(account.is_none());
         assert_eq!(inbox.next().now_or_never(), Some(Some(Subject::Game(id))));
         drop((inbox, subscriptions));
-        assert!(lock(&hub.players).is_empty() && lock(&hub.topics).is_empty());
+        assert!(lock(&hub.owners).is_empty() && lock(&hub.topics).is_empty());
     }
 }

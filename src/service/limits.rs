@@ -16,6 +16,8 @@ pub struct Limits {
     pub streams_per_share_key: usize,
     pub streams: usize,
     pub open_seeks_per_player: usize,
+    /// That one player has made.
+    pub tournaments_per_player: usize,
     /// Running or waiting.
     pub searches_per_player: usize,
     /// Running at once. Each may hold a large file in memory.
@@ -34,6 +36,7 @@ impl Default for Limits {
             streams_per_share_key: 1_000,
             streams: 20_000,
             open_seeks_per_player: 20,
+            tournaments_per_player: 500,
             searches_per_player: 16,
             imports_per_player: 4,
             imports: 8,

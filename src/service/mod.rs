@@ -18,6 +18,7 @@ mod records;
 mod searches;
 mod streams;
 mod study;
+mod tournaments;
 mod turns;
 mod upkeep;
 mod webhooks;
@@ -38,11 +39,15 @@ pub use lobby::{Invitation, Lobby, MOST_CHALLENGES, NewSeek};
 pub use outbound::Outbound;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
-pub use records::{Annotated, BulkExport, ImportOptions, NewSave, Records, Report, SaveEdit};
-pub use streams::{Feed, MOST_FIRST_EVENTS, Permit, Streams, Update, Watcher};
+pub use records::{Annotated, ImportOptions, NewSave, Output, Records, Report, SaveEdit};
+pub use streams::{Broadcast, Feed, MOST_FIRST_EVENTS, Permit, Streams, TournamentUpdate, Update, Watcher};
 pub use study::{Review, Study};
 use tokio::sync::{Notify, mpsc};
 use tokio_util::sync::CancellationToken;
+pub use tournaments::{
+    BoardEdit, EntryEdit, Instruction, Listed, Loaded, MOST_ARBITERS, Plan, Seen, TournamentFile,
+    TournamentFormat, Tournaments,
+};
 pub use webhooks::Receiver;
 
 use self::games::Computer;
@@ -53,8 +58,8 @@ use self::upkeep::{Scheduler, Timekeeper, Work};
 use self::webhooks::Courier;
 use crate::game::Time;
 pub use crate::store::{
-    Cursor, GameFilter, IdempotencyKey, KEY_LIFETIME, Location, OpenError, Page, PageRequest, Player,
-    PostedSeek, Results, Rival, SaveFilter, Seated, Session, WEBHOOK_LIFETIME,
+    Board, Charter, Cursor, GameFilter, IdempotencyKey, KEY_LIFETIME, Location, OpenError, Page, PageRequest,
+    Player, PostedSeek, Registration, Results, Rival, SaveFilter, Seated, Session, WEBHOOK_LIFETIME,
 };
 use crate::store::{Notice, Role, Store};
 
@@ -91,6 +96,7 @@ pub struct Services {
     pub lobby: Arc<Lobby>,
     pub records: Arc<Records>,
     pub study: Arc<Study>,
+    pub tournaments: Arc<Tournaments>,
     pub limits: Limits,
     store: Store,
     clock: WallClock,
@@ -187,18 +193,25 @@ impl Services {
             study.clone(),
             (work, waiting),
         );
+        let records = Arc::new(Records::new(
+            store.clone(),
+            clock.clone(),
+            limits,
+            lists,
+            searches.clone(),
+            stopping.clone(),
+        ));
         let services = Services {
             accounts: Arc::new(Accounts::new(games.clone(), app_users)),
             streams: Arc::new(Streams::new(store.clone(), clock.clone(), hub, limits, draining.clone())),
             lobby: Arc::new(Lobby { store: store.clone(), clock: clock.clone(), games: games.clone() }),
-            records: Arc::new(Records::new(
-                store.clone(),
-                clock.clone(),
-                limits,
-                lists,
-                searches.clone(),
-                stopping.clone(),
-            )),
+            tournaments: Arc::new(Tournaments {
+                store: store.clone(),
+                clock: clock.clone(),
+                games: games.clone(),
+                records: records.clone(),
+            }),
+            records,
             games,
             study,
             limits,

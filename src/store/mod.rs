@@ -119,7 +119,8 @@ impl Store {
     ///
     /// It runs on a task of its own, so a caller that hangs up cannot stop it halfway. On SQLite every other write
     /// waits for it, so prepare what takes time beforehand. On PostgreSQL transactions run side by side, and take
-    /// their row locks in this order: the heartbeat or an idempotency key, a seek's terms, players by id, games by id,
+    /// their row locks in this order: the heartbeat or an idempotency key, a seek's terms or tournaments by id,
+    /// players by id, games by id,
     /// and what belongs to those. A row that the transaction itself has made is no part of that order.
     pub async fn transact<T, E, F>(&self, work: impl FnOnce(Tx) -> F + Send + 'static) -> Result<T, E>
     where

@@ -1,7 +1,7 @@
 //! What a committed transaction tells the rest of the server. It says what to read again, not what changed.
 
 use super::Job;
-use crate::game::{GameId, PlayerId, SeekId, Time};
+use crate::game::{GameId, PlayerId, SeekId, Time, TournamentId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Notice {
@@ -13,6 +13,11 @@ pub enum Notice {
     Seek {
         id: SeekId,
         players: Vec<PlayerId>,
+    },
+    /// One of its games has changed, or without one the tournament itself.
+    Tournament {
+        id: TournamentId,
+        game: Option<GameId>,
     },
     /// One of the player's sessions, or the account, has ended.
     Account(PlayerId),
@@ -34,6 +39,7 @@ impl Notice {
         Some(match self {
             Notice::Game { id, players } => naming(format!("g:{id}"), players),
             Notice::Seek { id, players } => naming(format!("s:{id}"), players),
+            Notice::Tournament { id, game } => format!("t:{id}:{}", game.as_ref().map_or("", GameId::as_str)),
             Notice::Account(player) => format!("a:{player}"),
             Notice::Missed => "*".into(),
             Notice::ComputersTurn(_) | Notice::Deadline(..) | Notice::Job(_) | Notice::Webhook => {
@@ -45,10 +51,12 @@ impl Notice {
     pub(super) fn from_word(word: &str) -> Notice {
         let mut parts = word.split(':');
         let (kind, id) = (parts.next(), parts.next().unwrap_or_default());
+        let game = parts.clone().next().and_then(|game| game.parse().ok());
         let players = parts.filter_map(|player| player.parse().ok()).collect();
         let notice = match kind {
             Some("g") => id.parse().map(|id| Notice::Game { id, players }),
             Some("s") => id.parse().map(|id| Notice::Seek { id, players }),
+            Some("t") => id.parse().map(|id| Notice::Tournament { id, game }),
             Some("a") => id.parse().map(Notice::Account),
             _ => Ok(Notice::Missed),
         };

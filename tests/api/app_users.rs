@@ -137,6 +137,15 @@ async fn keys_that_could_never_be_fetched_refuse_nobody_for_good() {
     user.me().await;
 }
 
+#[tokio::test]
+async fn all_who_wait_for_a_key_server_that_hangs_share_one_fetch() {
+    let keys = Peer::silent().await;
+    let app = server(JwtKeys::Set(keys.url.clone(), Outbound::new().unwrap())).await;
+    let user = app.bearing(&samples()["EdDSA"]["token"]);
+    join_all((0..8).map(async |_| user.get("/v1/games").await.refused(503, "busy"))).await;
+    assert!(keys.visits().len() <= 2);
+}
+
 #[test]
 fn settings_that_cannot_work_stop_the_start_without_showing_a_secret() {
     let database = Database::file();

@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use crate::support::{Crowd, Database, MATING_GAME, Peer, Process, complaint, log, output, qiju};
+use crate::support::{
+    Crowd, Database, MATING_GAME, OnlineBoard, Peer, Process, complaint, log, output, qiju,
+};
 use crate::upgrades::{RELEASES, assert_whole, database_of, file_of};
 
 #[tokio::test]
@@ -35,6 +37,7 @@ async fn a_backup_and_its_copy_hold_every_row_of_every_table() {
     let record = player.game(json!({"id": report["records"][0]["game"]}));
     record.save("存").await;
     record.act("review").await.ok();
+    OnlineBoard::new(&app, false).await;
     app.stop().await;
     app.database.execute("INSERT INTO jobs (kind, subject, lease) VALUES ('relay', '*', 0)").await;
 

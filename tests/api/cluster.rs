@@ -138,3 +138,10 @@ async fn a_players_stream_hears_the_other_server_and_ends_on_both() {
     output(&["players", "ban", &other.id().await, "--database", &database.name]).await;
     join_all([stream, others, others_elsewhere].map(Events::until_ended)).await;
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_ruling_through_one_server_and_a_move_through_the_other_have_one_outcome() {
+    let (_database, servers) = two_servers().await;
+    crate::arbiters::rulings_race_moves(&servers[0], &servers[1]).await;
+}

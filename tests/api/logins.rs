@@ -77,7 +77,7 @@ async fn of_those_who_want_one_username_in_any_spelling_one_gets_it() {
 
     let guest = app.new_player("客").await;
     for unfit in
-        ["马", &"马".repeat(31), "a\u{200b}b", "a\nb", "ab\u{3164}", "ab\u{fe0f}", "a  b", "\u{202e}ab"]
+        ["马", &"马".repeat(31), "a\u{200b}b", "a\nb", "ab\u{3164}", "ab\u{fe0f}", "a  b", "..", "\u{202e}ab"]
     {
         assert_eq!(
             guest.put(LOGIN, with(unfit, PASSWORD)).await.refused(422, "invalid_request")["field"],
@@ -90,6 +90,7 @@ async fn of_those_who_want_one_username_in_any_spelling_one_gets_it() {
             "password"
         );
     }
+    app.new_member("《O’Brien》").await;
     guest.put(LOGIN, with("नमस्ते", &"马".repeat(256))).await.ok();
     app.post("/v1/sessions", with("नमस्ते", &"马".repeat(257))).await.refused(401, "unauthorized");
 }
@@ -100,7 +101,8 @@ async fn a_new_password_takes_the_old_one_and_ends_the_other_sessions() {
     let (first, second) = (app.new_member("甲方").await, signed_in(&app, "甲方", PASSWORD).await);
     let change = |username, password, current| json!({"username": username, "password": password, "current_password": current});
     first.put(LOGIN, with("甲方", "another one")).await.refused(401, "unauthorized");
-    first.put(LOGIN, change("甲方", "another one", "a guess")).await.refused(401, "unauthorized");
+    let wrong = first.put(LOGIN, change("甲方", "another one", "a guess")).await.refused(401, "unauthorized");
+    assert_eq!(wrong["field"], "current_password");
 
     first.put(LOGIN, change("乙方", PASSWORD, PASSWORD)).await.ok();
     let stream = Events::of_player(&second).await;

@@ -2,6 +2,7 @@
 
 mod access;
 mod app_users;
+mod arbiters;
 mod backups;
 mod clocks;
 mod cluster;
@@ -36,5 +37,6 @@ mod seeks;
 mod stopping;
 mod study;
 mod support;
+mod tournaments;
 mod upgrades;
 mod webhooks;

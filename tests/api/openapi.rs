@@ -184,6 +184,7 @@ async fn every_route_refuses_a_stranger_an_ended_session_and_a_banned_player() {
         ("saves", game.save("private").await),
         ("seeks", owner.post("/v1/seeks", json!({"opponent": "local"})).await.ok()),
         ("sessions", owner.get("/v1/sessions").await.ok()["items"][0].clone()),
+        ("tournaments", owner.post("/v1/tournaments", json!({"name": "private", "rounds": 1})).await.ok()),
         ("players", owner.me().await),
     ];
     let ended = app.bearing(&json!(accounts.add_token(&id, false).await.unwrap().reveal()));

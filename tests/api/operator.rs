@@ -15,6 +15,7 @@ async fn a_ban_ends_streams_and_seeks_at_once_and_can_be_lifted() {
     let (cheat, other) = (server.new_member("Cheat").await, server.new_player("\u{1b}[2J客").await);
     let profile = format!("/v1/players/{}", cheat.id().await);
     cheat.post("/v1/seeks", json!({"opponent": other.id().await})).await.ok();
+    let invite = cheat.new_game(json!({"mode": "online"})).await.first["invite"].clone();
     let (own, mut others) = (Events::of_player(&cheat).await, Events::of_player(&other).await);
 
     players(&database, &["ban", "cheat"]).await;
@@ -22,6 +23,10 @@ async fn a_ban_ends_streams_and_seeks_at_once_and_can_be_lifted() {
     others.until("seek", json!({"status": "closed"})).await;
     cheat.get("/v1/games").await.refused(403, "banned");
     other.get(&profile).await.refused(404, "not_found");
+    other
+        .post(&format!("/v1/invites/{}/accept", invite.as_str().unwrap()), json!({}))
+        .await
+        .refused(404, "not_found");
     server
         .post("/v1/sessions", json!({"username": "cheat", "password": PASSWORD}))
         .await

@@ -55,3 +55,9 @@ fn the_chinese_quick_start_is_true() {
 fn the_front_end_guide_is_true() {
     walk_through(include_str!("../../docs/front-end.md"));
 }
+
+#[test]
+fn the_organisers_guides_are_true() {
+    walk_through(include_str!("../../docs/tournaments.md"));
+    walk_through(include_str!("../../docs/tournaments.zh.md"));
+}

@@ -41,6 +41,7 @@ async fn each_player_is_told_what_concerns_them() {
     red.play("h2e2").await.refused(409, "not_your_turn");
     black.offer("draw").await.ok();
     red.act("resign").await.ok();
+    red.act("restart").await.ok();
     until_none_waits(&app.database).await;
 
     let line = |body: &Value| {
@@ -51,9 +52,9 @@ async fn each_player_is_told_what_concerns_them() {
     #[rustfmt::skip]
     assert_eq!(told, [
         "1 game.started null", "1 game.started user", "1 game.your_turn null", "2 game.your_turn user", "3 game.offer null",
-        "4 game.finished null", "4 game.finished user", "null seek.received user",
+        "4 game.finished null", "4 game.finished user", "5 game.offer user", "null seek.received user",
     ]);
-    let offer = bodies(&receiver).into_iter().find(|body| body["type"] == "game.offer").unwrap();
+    let offer = bodies(&receiver).into_iter().find(|body| body["data"]["version"] == 3).unwrap();
     assert_has!(offer, {"timestamp": "2027-01-15T08:00:00.000Z", "data": {"game": red.first["id"], "player": guest.id().await}});
 }
 

@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
+use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 
@@ -22,8 +23,7 @@ impl Client {
 
     /// Goes on as a new guest.
     pub async fn sign_up(&mut self) -> anyhow::Result<()> {
-        let guest: serde_json::Value = serde_json::from_slice(&self.call("POST", "/v1/players", "").await?)?;
-        let token = guest["token"].as_str().context("a guest has a token")?;
+        let token = text(&self.json("POST", "/v1/players", "").await?["token"])?;
         self.authorization = format!("Authorization: Bearer {token}\r\n");
         Ok(())
     }
@@ -48,6 +48,10 @@ impl Client {
         Ok(body)
     }
 
+    pub async fn json(&mut self, method: &str, path: &str, body: &str) -> anyhow::Result<Value> {
+        Ok(serde_json::from_slice(&self.call(method, path, body).await?)?)
+    }
+
     /// How long a request without a body takes.
     pub async fn time(&mut self, method: &str, path: &str) -> anyhow::Result<Duration> {
         let began = Instant::now();
@@ -56,9 +60,7 @@ impl Client {
 
     /// Creates a game and returns its path.
     pub async fn new_game(&mut self, settings: &str) -> anyhow::Result<String> {
-        let game: serde_json::Value =
-            serde_json::from_slice(&self.call("POST", "/v1/games", settings).await?)?;
-        Ok(format!("/v1/games/{}", game["id"].as_str().context("a game has an id")?))
+        Ok(format!("/v1/games/{}", text(&self.json("POST", "/v1/games", settings).await?["id"])?))
     }
 
     pub async fn play(&mut self, game: &str, text: &str) -> anyhow::Result<()> {
@@ -74,4 +76,8 @@ impl Client {
         }
         Ok(line[prefix.len()..].trim().to_owned())
     }
+}
+
+pub fn text(field: &Value) -> anyhow::Result<String> {
+    field.as_str().map(String::from).context("an answer lacks a field")
 }

@@ -10,6 +10,7 @@ mod moves;
 mod search;
 mod server;
 mod streams;
+mod tournament;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -60,6 +61,11 @@ enum Scenario {
         #[arg(long, env = "QIJU_COUNT", default_value_t = 10_000)]
         count: usize,
     },
+    /// How long a round of a large online Swiss takes to pair and to start
+    Tournament {
+        #[arg(long, env = "QIJU_ENTRANTS", default_value_t = 500)]
+        entrants: usize,
+    },
     /// Reading a game of a thousand plies
     Long,
     /// Each engine's nodes to a fixed depth, which are the same on every machine, and its speed
@@ -88,6 +94,9 @@ pub async fn run(flags: Flags) -> anyhow::Result<()> {
         Scenario::Leaderboard { players } => lobby::leaderboard(folder, players).await,
         Scenario::Players { count } => lobby::idle_streams(&Server::start(folder)?, count).await,
         Scenario::Seeks { count } => lobby::seeks(folder, count).await,
+        Scenario::Tournament { entrants } => {
+            on_new_server(folder, async |server| tournament::measure(server, entrants).await).await
+        }
         Scenario::Long => on_new_server(folder, long::measure).await,
         Scenario::Search => search::measure(),
         Scenario::Streams { count } => {

@@ -9,21 +9,23 @@ use actix_web::App;
 pub use errors::{
     CommandErrors, Conflict, Forbidden, ItemErrors, NotFound, PublicErrors, ReadErrors, Unready, WriteErrors,
 };
-pub use parameters::{IdPath, InvitePath, Lang, PlyPath, Retry, SpectatorKey, Wait};
+pub use parameters::{
+    EntrantPath, IdPath, InvitePath, Lang, PairingPath, PlyPath, Retry, RoundPath, SpectatorKey, Wait,
+};
 use serde_json::{Value, json};
 use utoipa::openapi::schema::{AnyOfBuilder, ObjectBuilder, SchemaType};
 use utoipa::openapi::{RefOr, Schema};
 use utoipa::{OpenApi, PartialSchema, ToSchema};
 use utoipa_actix_web::AppExt;
 
-use super::routes;
+use super::routes::{self, ExportFormat};
 use super::views::ProblemView;
 use crate::library::Kind;
-use crate::record::Format;
 use crate::rules::{Language, Notation};
+use crate::service::TournamentFormat;
 
 #[derive(OpenApi)]
-#[openapi(components(schemas(ProblemView, Language, Notation, Format, Kind)))]
+#[openapi(components(schemas(ProblemView, Language, Notation, ExportFormat, TournamentFormat, Kind)))]
 struct Outline;
 
 const DESCRIPTION: &str = "Referees, stores and replays xiangqi, gomoku and chess.\n\n\

@@ -30,6 +30,27 @@ pub struct PlyPath {
 }
 
 #[derive(IntoParams)]
+#[into_params(parameter_in = Path)]
+pub struct EntrantPath {
+    /// The entrant's id.
+    entrant: String,
+}
+
+#[derive(IntoParams)]
+#[into_params(parameter_in = Path)]
+pub struct PairingPath {
+    /// The pairing's id.
+    pairing: String,
+}
+
+#[derive(IntoParams)]
+#[into_params(parameter_in = Path)]
+pub struct RoundPath {
+    /// Counted from 1.
+    number: usize,
+}
+
+#[derive(IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct SpectatorKey {
     /// A share key, in the place of a token.

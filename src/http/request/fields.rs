@@ -66,3 +66,7 @@ pub fn exclusive(field: &str, other: &str) -> Problem {
         message!("Give either `{field}` or `{other}`, not both.", "`{field}` 和 `{other}` 只能二选一。"),
     )
 }
+
+pub fn missing(field: &str) -> Problem {
+    Problem::invalid(field, message!("`{field}` is missing.", "缺少 `{field}`。"))
+}

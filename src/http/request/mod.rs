@@ -12,5 +12,5 @@ mod style;
 pub use body::{LARGEST_BODY, Nothing, PlayerBody, PublicBody, declared_size, read_json};
 pub use conditions::{check_if_match, is_known};
 pub use method::override_method;
-pub use parts::{Id, Identifier, LARGEST_PAGE, Paging, Params, header, path_ply, query_value};
+pub use parts::{Id, Identifier, LARGEST_PAGE, Paging, Params, PartId, header, path_ply, query_value};
 pub use style::{Style, preferred_media_type};

@@ -11,7 +11,9 @@ use utoipa::IntoParams;
 
 use super::fields;
 use super::input::Input;
-use crate::game::{GameId, InviteCode, PlayerId, SaveId, SeekId, SessionId};
+use crate::game::{
+    EntrantId, GameId, InviteCode, PairingId, PlayerId, SaveId, SeekId, SessionId, TournamentId,
+};
 use crate::http::Problem;
 use crate::rules::message;
 use crate::service::{Error, PageRequest};
@@ -55,6 +57,9 @@ identifiers! {
     PlayerId => no_such_player,
     SessionId => no_such_session,
     SeekId => no_such_seek,
+    TournamentId => no_such_tournament,
+    EntrantId => no_such_entrant,
+    PairingId => no_such_pairing,
 }
 
 /// The first variable of the route's path.
@@ -66,6 +71,18 @@ impl<T: Identifier> FromRequest for Id<T> {
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
         ready(T::read(request.match_info().iter().next().map_or("", |(_, id)| id)).map(Id))
+    }
+}
+
+/// The second variable of the route's path, which names a part of what the first does.
+pub struct PartId<T>(pub T);
+
+impl<T: Identifier> FromRequest for PartId<T> {
+    type Error = Problem;
+    type Future = Ready<Result<PartId<T>, Problem>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        ready(T::read(request.match_info().iter().nth(1).map_or("", |(_, id)| id)).map(PartId))
     }
 }
 

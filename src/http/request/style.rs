@@ -27,6 +27,10 @@ struct Wishes {
 }
 
 impl Style {
+    pub fn wording(self) -> (Notation, Language) {
+        (self.notation, self.language)
+    }
+
     /// Never fails, so that even a refusal of `notation` comes in the caller's language.
     pub fn lenient(request: &HttpRequest) -> Style {
         let notation = Params::<Wishes>::of(request).ok().and_then(|Params(wishes)| wishes.notation);

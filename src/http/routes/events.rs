@@ -172,7 +172,7 @@ async fn stream_player(games: Data<Games>, streams: Data<Streams>, caller: Prove
 }
 
 /// An event is read only when the connection can take it, so a slow reader builds no backlog.
-fn event_stream(events: impl Stream<Item = String> + 'static) -> HttpResponse {
+pub(super) fn event_stream(events: impl Stream<Item = String> + 'static) -> HttpResponse {
     let with_heartbeats = stream::unfold(Box::pin(events), async |mut events| {
         let event =
             timeout(HEARTBEAT_INTERVAL, events.next()).await.unwrap_or_else(|_| Some(HEARTBEAT.into()))?;

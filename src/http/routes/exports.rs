@@ -1,43 +1,90 @@
-//! One game or save as a file.
+//! One game or save as a file, and how any file is sent.
 
-use actix_web::web::Data;
-use actix_web::{HttpResponse, HttpResponseBuilder, get};
+use actix_web::web::{Bytes, Data};
+use actix_web::{HttpRequest, HttpResponse, HttpResponseBuilder, get};
+use futures_util::{Stream, TryStreamExt};
 use serde::Deserialize;
-use utoipa::IntoParams;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
+use crate::booklet::CONTENT_SECURITY_POLICY;
 use crate::game::{GameId, SaveId};
-use crate::http::Answer;
 use crate::http::document::{Binary, IdPath, ItemErrors, SpectatorKey};
 use crate::http::request::{Id, Params, Style};
+use crate::http::{Answer, Problem, Shared};
 use crate::record::{Format, Record, Written};
 use crate::rules::{Language, Message};
-use crate::service::{self, Caller, Records, Viewer};
+use crate::service::{self, Caller, Output, Records, Viewer};
 
 pub fn configure(routes: &mut ServiceConfig) {
     routes.service(export_game).service(export_save);
+}
+
+/// `pgn` and `html` (a page to print) for any game; `text`, `dhtmlxq` and `xqf` for xiangqi; `sgf` and `psq` for gomoku.
+#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ExportFormat {
+    Pgn,
+    Text,
+    Dhtmlxq,
+    Xqf,
+    Sgf,
+    Psq,
+    Html,
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(super) struct ExportQuery {
     /// PGN by default, and for one game of gomoku SGF.
-    pub format: Option<Format>,
+    format: Option<ExportFormat>,
+}
+
+impl ExportQuery {
+    pub fn output(&self) -> Option<Output> {
+        Some(Output::File(match self.format? {
+            ExportFormat::Pgn => Format::Pgn,
+            ExportFormat::Text => Format::Text,
+            ExportFormat::Dhtmlxq => Format::Dhtmlxq,
+            ExportFormat::Xqf => Format::Xqf,
+            ExportFormat::Sgf => Format::Sgf,
+            ExportFormat::Psq => Format::Psq,
+            ExportFormat::Html => return Some(Output::Booklet),
+        }))
+    }
+}
+
+pub(super) fn extension(output: Output) -> &'static str {
+    if let Output::File(format) = output { format.extension() } else { "html" }
 }
 
 /// `name` is an id or a word of ours, never a user's text.
-pub(super) fn download(name: &str, format: Format) -> HttpResponseBuilder {
+pub(super) fn download(name: &str, extension: &str) -> HttpResponseBuilder {
     let mut response = HttpResponse::Ok();
-    response.content_type(if format == Format::Xqf {
-        "application/octet-stream"
-    } else {
-        "text/plain; charset=utf-8"
-    });
-    response.insert_header((
-        "content-disposition",
-        format!("attachment; filename=\"{name}.{}\"", format.extension()),
-    ));
+    let (kind, disposition) = match extension {
+        "xqf" => ("application/octet-stream", "attachment"),
+        "csv" => ("text/csv; charset=utf-8", "attachment"),
+        // Shown, so that the browser can print it.
+        "html" => ("text/html; charset=utf-8", "inline"),
+        _ => ("text/plain; charset=utf-8", "attachment"),
+    };
     response
+        .content_type(kind)
+        .insert_header(("content-security-policy", CONTENT_SECURITY_POLICY))
+        .insert_header(("content-disposition", format!("{disposition}; filename=\"{name}.{extension}\"")));
+    response
+}
+
+/// The request counts as under way until the file's last byte.
+pub(super) fn streamed(
+    request: &HttpRequest,
+    mut response: HttpResponseBuilder,
+    parts: impl Stream<Item = service::Result<Vec<u8>>> + 'static,
+) -> HttpResponse {
+    let under_way = Shared::of(request).under_way.token();
+    let parts =
+        parts.inspect_ok(move |_| _ = &under_way).try_filter(|bytes| std::future::ready(!bytes.is_empty()));
+    response.streaming(parts.map_ok(Bytes::from).map_err(Problem::from))
 }
 
 async fn export(
@@ -48,9 +95,9 @@ async fn export(
     query: ExportQuery,
     style: Style,
 ) -> Answer {
-    let (format, Written { bytes, left_out }) =
-        records.export(viewer, record, query.format, style.notation).await?;
-    let mut response = download(name, format);
+    let (output, Written { bytes, left_out }) =
+        records.export(viewer, record, query.output(), style.wording()).await?;
+    let mut response = download(name, extension(output));
     if !left_out.is_empty() {
         response.insert_header(("x-left-out", ascii_json(&left_out, style.language)));
     }
@@ -80,7 +127,7 @@ fn ascii_json(messages: &[Message], language: Language) -> String {
         (
         status = 200,
         description = "The file.",
-        content((String = "text/plain"), (Binary = "application/octet-stream")),
+        content((String = "text/plain"), (String = "text/html"), (Binary = "application/octet-stream")),
         headers(("X-Left-Out" = String, description = "What the format could not hold, if anything: a JSON array of sentences, in ASCII."))
     ),
         ItemErrors,
@@ -108,7 +155,7 @@ async fn export_game(
         (
         status = 200,
         description = "The file.",
-        content((String = "text/plain"), (Binary = "application/octet-stream")),
+        content((String = "text/plain"), (String = "text/html"), (Binary = "application/octet-stream")),
         headers(("X-Left-Out" = String, description = "What the format could not hold, if anything: a JSON array of sentences, in ASCII."))
     ),
         ItemErrors,

@@ -101,7 +101,7 @@ struct GameRequest {
 impl TryFrom<GameRequest> for NewGame {
     type Error = Problem;
 
-    fn try_from(request: GameRequest) -> Result<NewGame, Problem> {
+    fn try_from(mut request: GameRequest) -> Result<NewGame, Problem> {
         let GameRequest { variant, size, fen, moves, .. } = request;
         let mut position = PositionRequest { variant, size, fen, moves };
         if let Some(name) = &request.handicap {
@@ -120,6 +120,7 @@ impl TryFrom<GameRequest> for NewGame {
             (None, _) => Origin::Described(position.into()),
         };
         let choices = Choices {
+            times: request.clock.iter_mut().flatten().next().map_or(Ok(Vec::new()), settings::take_times)?,
             mode: request.mode,
             side: request.side.map(Into::into),
             level: settings::level(request.level)?,

@@ -9,7 +9,8 @@ use super::settings::{LONGEST_CLOCK, LONGEST_THINK};
 use super::study::MOST_ANALYSIS_NODES;
 use crate::ai::{self, MAX_LEVEL};
 use crate::game::{
-    FIRST_MOVE_ALLOWANCE, INVITATION_LIFETIME, Millis, Settings, TIMED_SEEK_LIFETIME, UNTIMED_SEEK_LIFETIME,
+    FIRST_MOVE_ALLOWANCE, INVITATION_LIFETIME, MOST_RULINGS, Millis, Settings, TIMED_SEEK_LIFETIME,
+    UNTIMED_SEEK_LIFETIME,
 };
 use crate::http::document::{Lang, PublicErrors, Unready};
 use crate::http::guards::{RateLimits, Signup, Tokenless, bar_to_local};
@@ -19,10 +20,11 @@ use crate::picture::MOST_FRAMES;
 use crate::record::{LARGEST_FILE, MOST_COMMENT_BYTES, MOST_NODES, MOST_RECORDS};
 use crate::rules::MAX_PLIES;
 use crate::service::{
-    GUESSES_AT_ONCE, KEY_LIFETIME, MOST_CHALLENGES, MOST_FIRST_EVENTS, MOST_SESSIONS, Password, Username,
-    WEBHOOK_LIFETIME,
+    GUESSES_AT_ONCE, KEY_LIFETIME, MOST_ARBITERS, MOST_CHALLENGES, MOST_FIRST_EVENTS, MOST_SESSIONS,
+    Password, Username, WEBHOOK_LIFETIME,
 };
 use crate::text::{Comment, Note, PlayerName, Title};
+use crate::tournament::{MOST_ENTRANTS, MOST_IN_ROUND_ROBIN, MOST_ROUNDS};
 
 pub fn configure(routes: &mut ServiceConfig) {
     routes.service(get_info).service(get_health).service(get_readiness);
@@ -84,6 +86,12 @@ struct LimitsView {
     /// The games, and the challenges, that a player's stream begins with.
     first_events: usize,
     webhook_ms: Millis,
+    tournaments_per_player: usize,
+    entrants: usize,
+    round_robin_entrants: usize,
+    rounds: usize,
+    arbiters: usize,
+    rulings_per_game: usize,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -160,6 +168,12 @@ async fn get_info(request: HttpRequest) -> HttpResponse {
         untimed_seek_ms: UNTIMED_SEEK_LIFETIME,
         first_events: MOST_FIRST_EVENTS,
         webhook_ms: WEBHOOK_LIFETIME,
+        tournaments_per_player: caps.tournaments_per_player,
+        entrants: MOST_ENTRANTS,
+        round_robin_entrants: MOST_IN_ROUND_ROBIN,
+        rounds: MOST_ROUNDS,
+        arbiters: MOST_ARBITERS,
+        rulings_per_game: MOST_RULINGS,
     };
     HttpResponse::Ok().json(Info {
         version: env!("CARGO_PKG_VERSION"),

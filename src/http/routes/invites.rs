@@ -62,7 +62,7 @@ async fn preview_invite(lobby: Data<Lobby>, games: Data<Games>, code: Id<InviteC
     let Invitation { table: Seated { game, names, .. }, side } = lobby.invitation(&code.0).await?;
     let open = game.state.status() == Status::Waiting;
     // A used code must not go on working as a key to watch the game.
-    let shown = if open { game.snapshot(games.now()) } else { game.restarted(!side) };
+    let shown = if open { game.snapshot(games.now()) } else { game.restarted(!side, false) };
     let (position, variant) = (shown.line.history(), game.history().variant());
     Ok(HttpResponse::Ok().json(Invite {
         variant,
@@ -107,9 +107,9 @@ async fn accept_invite(
 }
 
 #[derive(Serialize, ToSchema)]
-struct Share {
-    /// As `?key=`, it opens every GET under the game to anyone.
-    key: String,
+pub(super) struct Share {
+    /// As `?key=`, it opens every GET under what is shared to anyone.
+    pub key: String,
 }
 
 /// Share a game

@@ -21,8 +21,10 @@ mod sessions;
 mod settings;
 mod socket;
 mod study;
+mod tournaments;
 mod variants;
 
+pub use exports::ExportFormat;
 pub use settings::SideOrRandom;
 use utoipa_actix_web::service_config::ServiceConfig;
 
@@ -47,6 +49,7 @@ pub fn configure(routes: &mut ServiceConfig) {
         .configure(players::configure)
         .configure(sessions::configure)
         .configure(profiles::configure)
+        .configure(tournaments::configure)
         .configure(variants::configure)
         .configure(library::configure)
         .configure(info::configure);

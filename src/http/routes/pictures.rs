@@ -7,7 +7,7 @@ use utoipa::IntoParams;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::game::{GameId, SaveId, Snapshot};
-use crate::http::document::{Binary, IdPath, ItemErrors, Lang, PublicErrors, SpectatorKey};
+use crate::http::document::{Binary, IdPath, ItemErrors, PublicErrors, SpectatorKey};
 use crate::http::guards::client_address;
 use crate::http::request::{Id, Params, Style, preferred_media_type};
 use crate::http::{Answer, Problem};
@@ -55,6 +55,7 @@ impl View {
 
     /// The path's extension picks the kind of picture.
     async fn still(&self, request: &HttpRequest, records: &Records, holder: &str, scene: Scene) -> Answer {
+        let scene = scene.with_notation(Style::lenient(request).notation);
         let (kind, bytes) = match request.match_info().as_str().rsplit('.').next() {
             Some("png") => ("image/png", records.draw_still(holder, move || picture::png(&scene)).await?),
             Some("svg") => ("image/svg+xml", picture::svg(&scene).into_bytes()),
@@ -73,8 +74,9 @@ impl View {
         position: GameHistory,
     ) -> Answer {
         let is_flipped = self.flip.unwrap_or(false);
+        let notation = Style::lenient(request).notation;
         let bytes = records
-            .draw_animation(viewer, move |cancelled| picture::gif(&position, is_flipped, cancelled))
+            .draw_animation(viewer, move |cancelled| picture::gif(&position, is_flipped, notation, cancelled))
             .await?;
         Ok(picture_answer(request, "image/gif", bytes))
     }
@@ -168,7 +170,7 @@ stills!("Draw a save", draw_save(OfSave),
     [security(("token" = []), ()), params(IdPath, Moment, View, Style)], ItemErrors,
     save_svg "/v1/saves/{id}/board.svg", save_png "/v1/saves/{id}/board.png", save_text "/v1/saves/{id}/board.txt");
 stills!("Draw a position", draw_board(Params<Diagram>),
-    [security(()), params(Diagram, View, Lang)], PublicErrors,
+    [security(()), params(Diagram, View, Style)], PublicErrors,
     board_svg "/v1/board.svg", board_png "/v1/board.png", board_text "/v1/board.txt");
 
 /// Animate a game

@@ -70,7 +70,16 @@ pub fn think(field: &str, time: Option<Millis>) -> Result<Option<Millis>, Proble
 }
 
 pub fn control(clock: Option<ClockSettings>) -> Result<Option<TimeControl>, Problem> {
-    let Some(ClockSettings { initial_ms, increment_ms, per_move_ms }) = clock else { return Ok(None) };
+    let Some(ClockSettings { initial_ms, increment_ms, per_move_ms, remaining_ms }) = clock else {
+        return Ok(None);
+    };
+    if remaining_ms.is_some() {
+        let detail = message!(
+            "Only a game that you make yourself can give its sides different times.",
+            "只有自己创建的对局才能给双方不同的用时。"
+        );
+        return Err(Problem::invalid("clock.remaining_ms", detail));
+    }
     Ok(Some(TimeControl {
         initial: duration("clock.initial_ms", Some(initial_ms), 1, LONGEST_CLOCK)?.unwrap_or_default(),
         increment: duration("clock.increment_ms", increment_ms, 0, LONGEST_CLOCK)?.unwrap_or_default(),
@@ -78,6 +87,20 @@ pub fn control(clock: Option<ClockSettings>) -> Result<Option<TimeControl>, Prob
     }))
 }
 
-fn duration(field: &str, time: Option<Millis>, least: u64, most: Millis) -> Result<Option<Millis>, Problem> {
+/// Takes the times of single sides out of a clock.
+pub fn take_times(clock: &mut ClockSettings) -> Result<Vec<(Color, Millis)>, Problem> {
+    let times = Vec::from_iter(clock.remaining_ms.take().unwrap_or_default());
+    times
+        .iter()
+        .try_for_each(|&(_, time)| duration("clock.remaining_ms", Some(time), 1, LONGEST_CLOCK).map(drop))?;
+    Ok(times)
+}
+
+pub fn duration(
+    field: &str,
+    time: Option<Millis>,
+    least: u64,
+    most: Millis,
+) -> Result<Option<Millis>, Problem> {
     Ok(within(field, time.map(|time| time.0), least..=most.0)?.map(Millis))
 }

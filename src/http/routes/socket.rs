@@ -10,8 +10,8 @@ use actix_web::web::{Data, Payload};
 use actix_web::{HttpRequest, get, rt};
 use actix_ws::{AggregatedMessage, AggregatedMessageStream, CloseCode, Session};
 use serde::Deserialize;
+use tokio::sync::SetOnce;
 use tokio::time::{Instant, interval, timeout};
-use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 use utoipa_actix_web::service_config::ServiceConfig;
 
@@ -21,7 +21,7 @@ use crate::http::document::ReadErrors;
 use crate::http::guards::{client_address, identify};
 use crate::http::request::{Identifier, Style, read_json};
 use crate::http::views::{GameView, ProblemView, event_of, json_text};
-use crate::http::{Answer, Problem, Shared};
+use crate::http::{Answer, Code, Problem, Shared};
 use crate::rules::message;
 use crate::service::{Caller, Error, Feed, Permit, Proven, Services, Streams, Token, Viewer, Watcher};
 
@@ -62,7 +62,7 @@ async fn open_socket(request: HttpRequest, payload: Payload, streams: Data<Strea
     let services = Shared::of(&request).services.clone();
     let mut socket = Socket {
         stranger: Some(streams.admit_stranger(client_address(&request))?),
-        out: Outlet { session, services, style, closing: CancellationToken::new() },
+        out: Outlet { session, services, style, closing: Arc::default() },
         request,
         bearer: None,
         feed: None,
@@ -115,16 +115,23 @@ impl Socket {
                         Some(Ok(AggregatedMessage::Close(_))) | None => break CloseCode::Normal,
                     }
                 }
-                _ = beats.tick() => match last_heard.elapsed() < LONGEST_SILENCE {
-                    true => out.write(self.out.session.ping(b"")).await,
-                    false => break CloseCode::Away,
-                },
-                () = out.closing.cancelled() => break CloseCode::Policy,
+                _ = beats.tick() => {
+                    if last_heard.elapsed() >= LONGEST_SILENCE || !self.is_in_use() {
+                        break CloseCode::Away;
+                    }
+                    out.write(self.out.session.ping(b"")).await;
+                }
+                code = out.closing.wait() => break *code,
                 () = out.services.streams.draining() => break CloseCode::Restart,
             }
         };
         drop((self.feed, self.watches));
         out.write(self.out.session.close(Some(code.into()))).await;
+    }
+
+    /// One with neither a token nor a watch would hold a place that anyone can take.
+    fn is_in_use(&self) -> bool {
+        self.bearer.is_some() || self.watches.values().any(|task| !task.is_finished())
     }
 
     async fn hear(&mut self, text: &str) {
@@ -166,13 +173,16 @@ impl Socket {
 
     async fn sign_in(&mut self, token: &Token) -> Result<(), Problem> {
         let bearer = self.out.services.accounts.authenticate(token).await?.try_into()?;
+        // The socket starts afresh, and the old streams first give up their places.
+        for task in self.feed.take().into_iter().chain(self.watches.drain().map(|(_, task)| task)) {
+            task.abort();
+            _ = task.await;
+        }
         self.belong_to(bearer)
     }
 
-    /// The socket starts afresh.
     fn belong_to(&mut self, bearer: Proven) -> Result<(), Problem> {
         let feed = self.out.services.streams.follow(&bearer)?;
-        self.watches.clear();
         self.feed = Some(AbortOnDropHandle::new(rt::spawn(self.out.clone().pass_feed(feed, bearer.clone()))));
         (self.bearer, self.stranger) = (Some(bearer), None);
         Ok(())
@@ -198,7 +208,7 @@ struct Outlet {
     session: Session,
     services: Arc<Services>,
     style: Style,
-    closing: CancellationToken,
+    closing: Arc<SetOnce<CloseCode>>,
 }
 
 impl Outlet {
@@ -219,6 +229,7 @@ impl Outlet {
         let mut next = watcher.read().await;
         loop {
             match next {
+                Err(Error::Storage(_)) => {}
                 Ok(seated) => {
                     self.send(
                         "state",
@@ -235,8 +246,9 @@ impl Outlet {
     }
 
     async fn end_with(&self, problem: Problem) {
+        let may_pass = matches!(problem.code, Code::Busy | Code::StorageUnavailable | Code::RateLimited);
         self.complain(problem, None).await;
-        self.closing.cancel();
+        _ = self.closing.set(if may_pass { CloseCode::Again } else { CloseCode::Policy });
     }
 
     async fn complain(&self, problem: Problem, game: Option<&str>) {
@@ -251,7 +263,7 @@ impl Outlet {
 
     async fn write(&self, writing: impl Future<Output = Result<(), actix_ws::Closed>>) {
         if !matches!(timeout(LONGEST_SILENCE, writing).await, Ok(Ok(()))) {
-            self.closing.cancel();
+            _ = self.closing.set(CloseCode::Away);
         }
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::position::{OpeningView, PositionHead};
+use super::ruling::RulingView;
 use super::{Instant, MoveView, PositionView, by_color, negotiate, terminal};
 use crate::game::{
     Game, GoalKind, GoalState, Millis, Mode, OfferKind, Progress, Settings, State, Status, Summary, Time,
@@ -98,7 +99,7 @@ struct GoalView {
 }
 
 /// A time control.
-#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[derive(Clone, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ClockSettings {
     /// Each side's total (局时).
@@ -108,6 +109,8 @@ pub struct ClockSettings {
     pub increment_ms: Option<Millis>,
     /// A hard cap on each move (步时).
     pub per_move_ms: Option<Millis>,
+    /// By side, for one that starts with another time than `initial_ms`. Only for `POST /v1/games`.
+    pub remaining_ms: Option<BTreeMap<Color, Millis>>,
 }
 
 /// A time control, and what the clocks showed at the instant `at`.
@@ -170,7 +173,11 @@ struct GameHead {
     invite: Option<String>,
     /// The id of this online game's rematch.
     rematch: Option<String>,
-    /// A record's header.
+    /// The id of the tournament in which it is played.
+    tournament: Option<String>,
+    /// What an arbiter has done to it, oldest first.
+    rulings: Vec<RulingView>,
+    /// A record's header, or a tournament's.
     tags: BTreeMap<String, String>,
     created_at: Instant,
     updated_at: Instant,
@@ -208,6 +215,8 @@ impl GameHead {
             seed: state.settings.seed,
             invite: state.invite.as_ref().filter(|_| shows_invite).map(ToString::to_string),
             rematch: state.rematch.as_ref().map(ToString::to_string),
+            tournament: state.tournament.as_ref().map(ToString::to_string),
+            rulings: state.rulings.iter().map(|ruling| RulingView::new(ruling, variant)).collect(),
             tags: state.header.tags.clone(),
             created_at: state.created_at.into(),
             updated_at: state.updated_at.into(),

@@ -9,10 +9,12 @@ mod player;
 mod position;
 mod problem;
 mod replay;
+mod ruling;
 mod save;
 mod seek;
 mod study;
 mod terminal;
+mod tournament;
 mod update;
 
 use std::collections::BTreeMap;
@@ -25,10 +27,12 @@ pub use player::{PlayerView, ProfileView, RatingView};
 pub use position::{PositionView, position_answer};
 pub use problem::ProblemView;
 pub use replay::Replay;
+pub use ruling::ArbiterAction;
 pub use save::{SaveView, StoppedClock, save_answer};
-pub use seek::SeekView;
+pub use seek::{SeekView, TermsView};
 use serde::Serialize;
 pub use study::{AnalysisView, LineView, ReviewView};
+pub use tournament::{EntrantView, PairingView, RoundView, StandingView, TournamentView};
 pub use update::event_of;
 use utoipa::ToSchema;
 

@@ -4,11 +4,10 @@ use std::ops::RangeInclusive;
 
 use rand::seq::IndexedRandom;
 use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 use super::digest;
 use crate::game::Refusal;
-use crate::rules::message;
+use crate::rules::{is_invisible, message};
 
 #[derive(Clone, Debug)]
 pub struct Username(String);
@@ -19,15 +18,16 @@ impl Username {
     pub fn new(text: &str) -> Result<Username, Refusal> {
         let name: String = text.trim().nfc().collect();
         require_length("username", &name, Username::LENGTHS)?;
-        let is_fit = |c: char| {
-            (c.is_alphanumeric() || is_combining_mark(c) || c.is_ascii_punctuation() || " ·・".contains(c))
-                && !is_invisible(c)
-        };
+        let is_unseen =
+            |c: char| c.is_control() || c.is_whitespace() && c != ' ' || is_invisible(c) || is_filler(c);
         let compared: String = name.nfkc().collect();
-        if !compared.chars().all(is_fit) || compared.contains("  ") {
+        if compared.contains(is_unseen)
+            || compared.contains("  ")
+            || !compared.contains(char::is_alphanumeric)
+        {
             let message = message!(
-                "A `username` can have letters and digits of any script, punctuation and single spaces.",
-                "`username` 只能包含文字、数字、标点和单个空格。"
+                "A `username` needs a letter or a digit, and can have no invisible characters or double spaces.",
+                "`username` 须含有文字或数字，且不能有不可见的字符或连续的空格。"
             );
             return Err(Refusal::Invalid { field: "username", message });
         }
@@ -39,10 +39,10 @@ impl Username {
     }
 }
 
-/// The letters and marks that show nothing, with which one name could pass for another.
-fn is_invisible(c: char) -> bool {
+/// More characters that show nothing, with which one name could pass for another.
+fn is_filler(c: char) -> bool {
     matches!(c, '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}')
-        || matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}')
+        || matches!(c, '\u{61c}' | '\u{206a}'..='\u{206f}' | '\u{2800}' | '\u{e0000}'..='\u{e01ef}')
 }
 
 /// In NFKC, since two keyboards can type one letter differently.

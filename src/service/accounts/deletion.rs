@@ -3,7 +3,9 @@
 use super::Accounts;
 use crate::game::{Mode, PlayerId, Status, Time};
 use crate::service::error::until_settled;
-use crate::service::{Action, Call, Caller, Cursor, Error, GameFilter, PageRequest, Player, Proven, Result};
+use crate::service::{
+    Action, Call, Caller, Cursor, Error, GameFilter, PageRequest, Player, Proven, Result, tournaments,
+};
 use crate::store::{Notice, Tx, Usage};
 
 /// An account's games go so many to a transaction, so that live games can write in between.
@@ -13,7 +15,9 @@ impl Accounts {
     /// `local` starts afresh.
     pub async fn delete(&self, caller: &Proven) -> Result<()> {
         until_settled(|| async {
-            self.resign_online_games(caller).await?;
+            for status in [Status::Playing, Status::Paused] {
+                self.resign_online_games(caller, status).await?;
+            }
             let player = || caller.player.clone();
             while self
                 .store
@@ -33,9 +37,8 @@ impl Accounts {
         .await
     }
 
-    async fn resign_online_games(&self, caller: &Proven) -> Result<()> {
-        let filter =
-            GameFilter { mode: Some(Mode::Online), status: Some(Status::Playing), ..GameFilter::default() };
+    async fn resign_online_games(&self, caller: &Proven, status: Status) -> Result<()> {
+        let filter = GameFilter { mode: Some(Mode::Online), status: Some(status), ..GameFilter::default() };
         let call = Call::new(Caller::clone(caller), None, false, (self.clock)());
         let mut next = Some(Cursor::default());
         while let Some(after) = next {
@@ -65,15 +68,24 @@ async fn delete_some_games(mut tx: Tx, player: PlayerId) -> Result<bool> {
 }
 
 async fn delete_the_rest(mut tx: Tx, player: PlayerId) -> Result<()> {
+    let joined = tx.joined_tournaments(&player).await?;
+    for id in &joined {
+        tournaments::leave(&mut tx, id, &player).await?;
+    }
     if !tx.lock_player(&player).await? {
         return Err(Error::unknown_token());
     }
     tx.lock_games_of(&player).await?;
-    if tx.has_opponents(&player).await? {
+    if tx.has_opponents(&player).await? || tx.joined_tournaments(&player).await? != joined {
         return Err(Error::Overtaken);
     }
     tx.close_seeks_of(&player).await?;
     tx.delete_player(&player).await?;
+    for id in &joined {
+        if !tx.has_members(id).await? {
+            tx.delete_tournament(id).await?;
+        }
+    }
     if player.is_local() {
         tx.insert_player(&Player::guest(player.clone(), None, Time(0))).await?;
     }

@@ -63,7 +63,7 @@ impl Guesses {
             debt(count) - Millis((free - 1) * each.0)
         };
         let [own, address, name] = guess.counts();
-        // While many addresses guess at a name, each gets one try at a time. The owner's first is never refused.
+        // While many addresses guess at a name, each gets one try at a time. So the owner, at another, is still heard.
         match wait(&own).max(wait(&address)).max(wait(&name).min(debt(&own))) {
             Millis::ZERO => Ok(()),
             wait => Err(Error::Guessing(wait)),

@@ -55,9 +55,11 @@ impl KeySet {
 
     /// With no keys at all, no token can be judged.
     pub async fn refreshed(&self) -> Result<Arc<[Key]>> {
-        let (known, fetches) = (self.keys(), self.fetches.lock().await);
-        if Arc::ptr_eq(&known, &self.keys()) && fetches.check().is_ok() {
-            self.refresh().await;
+        match self.fetches.try_lock() {
+            Ok(fetches) if fetches.check().is_ok() => self.refresh().await,
+            Ok(_) => {}
+            // The fetch that is under way answers for all who wait, whether it fails or not.
+            Err(_) => drop(self.fetches.lock().await),
         }
         Some(self.keys()).filter(|keys| !keys.is_empty()).ok_or(Error::Busy)
     }

@@ -43,9 +43,9 @@ impl Accounts {
         let ends_others = old.is_some() && current_password.as_ref() != Some(&password);
         if let Some(Secrets { password_hash, .. }) = old.clone() {
             let guess = Guess::new(address, caller.player.as_str());
-            let current = current_password.ok_or_else(wrong_current_password)?;
+            let current = current_password.ok_or(Error::WrongCurrentPassword)?;
             if !self.passwords.check(guess, current, Some(password_hash)).await? {
-                return Err(wrong_current_password());
+                return Err(Error::WrongCurrentPassword);
             }
         }
         let (secrets, code) = self.new_secrets(address, password).await?;
@@ -53,7 +53,7 @@ impl Accounts {
         self.store
             .transact(async move |mut tx| {
                 let player =
-                    hold_unchanged(&mut tx, &caller.player, old).await?.ok_or_else(wrong_current_password)?;
+                    hold_unchanged(&mut tx, &caller.player, old).await?.ok_or(Error::WrongCurrentPassword)?;
                 confirm(&mut tx, &caller).await?;
                 tx.set_username(&player.id, username.as_str()).await?;
                 tx.set_secrets(&player.id, &secrets).await?;
@@ -132,11 +132,4 @@ async fn open_session(
     tx.end_stale_sessions(&player.id, MOST_SESSIONS as i64 - 1).await?;
     tx.insert_session(&session, &player.id, &token.hash()).await?;
     Ok(SignedIn { session: session.id, token, player })
-}
-
-fn wrong_current_password() -> Error {
-    Error::Unauthorized(message!(
-        "You have a password, and `current_password` is missing or wrong.",
-        "你已经设有密码，`current_password` 没有填写或不对。"
-    ))
 }

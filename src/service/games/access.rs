@@ -1,6 +1,6 @@
 //! Loading a game for someone. One that they may not see is not found.
 
-use crate::game::{Game, GameId, Line, Ply, Refusal, Seat, ShareKey, StateConflict};
+use crate::game::{Game, GameId, Line, Ply, Refusal, Seat, StateConflict};
 use crate::rules::message;
 use crate::service::{Caller, Error, Result, Seated, Viewer};
 use crate::store::{Store, StoredGame};
@@ -10,7 +10,7 @@ pub async fn stored(store: &Store, id: &GameId) -> Result<Option<StoredGame>> {
 }
 
 pub async fn load(store: &Store, viewer: &Viewer, id: &GameId) -> Result<Seated<Game>> {
-    seen_by(stored(store, id).await?, viewer)
+    seen_by(store, stored(store, id).await?, viewer).await
 }
 
 /// The caller's game, unless it has changed since the version that the caller names.
@@ -33,11 +33,23 @@ pub async fn load_any(store: &Store, id: &GameId) -> Result<Option<Seated<Game>>
     Ok(stored(store, id).await?.map(|stored| stored.into_seated(0)).transpose()?)
 }
 
-pub fn seen_by(stored: Option<StoredGame>, viewer: &Viewer) -> Result<Seated<Game>> {
-    match viewer {
-        Viewer::Player(caller) => played_by(stored, caller),
-        Viewer::Spectator(key) => watched_with(stored, key),
-    }
+/// From the viewer's seat, by a player's share key, or else as one who follows its tournament.
+pub async fn seen_by(store: &Store, stored: Option<StoredGame>, viewer: &Viewer) -> Result<Seated<Game>> {
+    let stored = stored.ok_or_else(Error::no_such_game)?;
+    let (player, key) = match viewer {
+        Viewer::Player(caller) => match place_of(&stored, caller) {
+            Err(Error::NotFound(_)) if caller.is_proven() => (Some(&caller.player), None),
+            place => return Ok(stored.into_seated(place?)?),
+        },
+        Viewer::Spectator(key) => {
+            match stored.occupants.iter().position(|one| one.share_key.as_ref() == Some(key)) {
+                Some(place) => return Ok(Seated { seat: None, ..stored.into_seated(place)? }),
+                None => (None, Some(key)),
+            }
+        }
+    };
+    let follows = async { store.read().await?.follows_game(&stored.id, player, key).await };
+    if Box::pin(follows).await? { Ok(stored.into_watched()?) } else { Err(Error::no_such_game()) }
 }
 
 fn played_by(stored: Option<StoredGame>, caller: &Caller) -> Result<Seated<Game>> {
@@ -59,12 +71,6 @@ pub fn place_of(stored: &StoredGame, caller: &Caller) -> Result<usize> {
         )));
     }
     Ok(place)
-}
-
-fn watched_with(stored: Option<StoredGame>, key: &ShareKey) -> Result<Seated<Game>> {
-    let stored = stored.ok_or_else(Error::no_such_game)?;
-    let place = stored.occupants.iter().position(|one| one.share_key.as_ref() == Some(key));
-    Ok(Seated { seat: None, ..stored.into_seated(place.ok_or_else(Error::no_such_game)?)? })
 }
 
 /// The ply that an address names, which is `None` if it is no number.

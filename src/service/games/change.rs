@@ -1,11 +1,12 @@
 //! The one place where a game is written, with all that has to go with what happened to it.
 
 use super::results;
-use crate::game::{Event, Game, PlayerId, Revision, Seat, Time};
+use crate::game::{Event, Game, PlayerId, Revision, Seat, Time, TournamentId};
 use crate::rules::{BySide, Side};
 use crate::service::webhooks::Webhook;
 use crate::service::{Result, Seated};
 use crate::store::{GameColumns, GameUpdate, Notice, Store, Tx};
+use crate::tournament::PairingResult;
 
 /// A game that is ready to be written.
 pub struct Change {
@@ -22,6 +23,9 @@ pub struct Change {
     /// An online game that starts or finishes. Its ratings can be known only within the transaction.
     unsettled: Option<Box<Game>>,
     webhooks: Vec<Webhook>,
+    tournament: Option<TournamentId>,
+    /// For its pairing there, if this change decides it.
+    result: Option<PairingResult>,
     deadline: Option<Time>,
     awaits_computer: bool,
 }
@@ -51,6 +55,13 @@ impl Change {
         self
     }
 
+    /// Of something that the game itself does not show.
+    #[must_use]
+    pub(in crate::service) fn telling(mut self, webhook: Option<Webhook>) -> Change {
+        self.webhooks.extend(webhook);
+        self
+    }
+
     fn new(game: &Game, read: Option<Revision>) -> Change {
         let (columns, events, is_online) =
             (GameColumns::of(game), game.events_since(read), game.state.is_online());
@@ -64,6 +75,8 @@ impl Change {
             newcomers: Vec::new(),
             unsettled: is_unsettled.then(|| Box::new(game.clone())),
             webhooks: if is_online { Webhook::all_for(game, &events) } else { Vec::new() },
+            tournament: game.state.tournament.clone(),
+            result: results::of_pairing(game, &events),
             events,
             deadline: game.deadline(),
             awaits_computer: game.awaits_computer(),
@@ -89,8 +102,15 @@ impl Change {
                 Event::ModeOrStatusChanged => tx.refresh_seats(id).await?,
                 Event::Invited => tx.update_invite(&self.columns).await?,
                 Event::TookBack { to_ply } => tx.delete_comments_after(id, to_ply).await?,
-                Event::Started | Event::Moved | Event::Offered { .. } | Event::Finished => {}
+                Event::Started
+                | Event::Moved
+                | Event::Offered { .. }
+                | Event::Finished
+                | Event::Corrected => {}
             }
+        }
+        if let Some(result) = self.result {
+            tx.set_result_of_game(id, result).await?;
         }
         for webhook in &self.webhooks {
             Box::pin(webhook.store(tx, &self.rivals)).await?;
@@ -114,7 +134,10 @@ impl Change {
 
     fn notices(&self) -> Vec<Notice> {
         let id = || self.columns.id.clone();
+        let tournament = |game| self.tournament.clone().map(|id| Notice::Tournament { id, game });
         let notices = [
+            self.tournament.as_ref().and_then(|_| tournament(Some(id()))),
+            self.result.and_then(|_| tournament(None)),
             self.awaits_computer.then(|| Notice::ComputersTurn(id())),
             self.deadline.map(|deadline| Notice::Deadline(id(), deadline)),
             Some(Notice::Game { id: id(), players: self.rivals.0.iter().flatten().cloned().collect() }),

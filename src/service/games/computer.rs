@@ -97,7 +97,7 @@ impl Computer {
     pub async fn reply(&self, id: &GameId) -> Result<()> {
         let mut reserved = self.searches.claim(&Work::Reply(id.clone()));
         let mut changed = self.hub.subscribe(Topic::Game(id.clone()));
-        while let Some(Seated { game, player, .. }) = load_any(&self.store, id).await? {
+        while let Some(Seated { game, player: Some(player), .. }) = load_any(&self.store, id).await? {
             if !game.awaits_computer() {
                 break;
             }

@@ -22,7 +22,7 @@ use super::upkeep::Timekeeper;
 use super::{
     Call, Caller, Error, GameFilter, Limits, Page, PageRequest, Proven, Result, Seated, Viewer, WallClock,
 };
-use crate::game::{Game, GameId, InviteCode, Phase, PlayerId, Refusal, Snapshot, Summary, Time};
+use crate::game::{Game, GameId, InviteCode, PlayerId, Refusal, Snapshot, Summary, Time};
 use crate::rules::message;
 use crate::store::{Notice, Occupant, Store, Tx};
 use crate::text::Title;
@@ -110,7 +110,7 @@ impl Games {
             creator.name,
             creator.is_bot,
         );
-        Ok(Seated::new(game, |game| &game.state, &[occupant], 0))
+        Ok(Seated::new(game, |game| &game.state, &[occupant], Some(0)))
     }
 
     /// Makes a game once, however often the call is repeated, and answers with it.
@@ -157,7 +157,9 @@ impl Games {
     pub(super) async fn release_seat(&self, rematch: &GameId, host: &PlayerId) -> Result<()> {
         until_settled(|| async {
             let table = access::load_any(&self.store, rematch).await?;
-            let Some(mut table) = table.filter(|table| table.player == *host) else { return Ok(()) };
+            let Some(mut table) = table.filter(|table| table.player.as_ref() == Some(host)) else {
+                return Ok(());
+            };
             let (read, code) = (table.game.revision(), InviteCode::random(&mut rand::rng()));
             if table.game.invite_anyone(code, self.now()) {
                 Change::since(read, &table).commit(&self.store).await
@@ -175,7 +177,7 @@ fn deletable(seated: Seated<Game>, wanted: Option<u64>) -> Result<u64> {
     if wanted.is_some_and(|version| version != state.version) {
         return Err(access::stale(seated));
     }
-    if state.is_online() && state.phase == Phase::Playing {
+    if state.is_online() && state.is_under_way() {
         return Err(Error::from(Refusal::Forbidden(message!(
             "An online game cannot be deleted while it is being played. Resign first.",
             "进行中的联机对局不能删除，请先认输。"

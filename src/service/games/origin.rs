@@ -9,7 +9,7 @@ use crate::game::{
     TimeControl, UndoPolicy,
 };
 use crate::library::{self, Entry, Kind};
-use crate::rules::{Color, GameHistory, Message, Outcome, Setup, SetupError, Side, Variant, message};
+use crate::rules::{BySide, Color, GameHistory, Message, Outcome, Setup, SetupError, Side, Variant, message};
 use crate::service::{Caller, Error, Result};
 use crate::store::Store;
 
@@ -67,21 +67,25 @@ impl SideChoice {
     ) -> std::result::Result<Side, Refusal> {
         match self {
             SideChoice::Random => Ok(if chance(seed).random() { Side::First } else { Side::Second }),
-            SideChoice::Color(color) => variant.side(color).ok_or_else(|| {
-                let ([first, second], Message { en, zh }) =
-                    (variant.colors().0.map(|color| color.name().en), variant.name());
-                let message = message!(
-                    "{en} has the sides `{first}` and `{second}`.",
-                    "{zh}的两方是 `{first}` 和 `{second}`。"
-                );
-                Refusal::Invalid { field: "side", message }
-            }),
+            SideChoice::Color(color) => side_of(variant, color, "side"),
         }
     }
 }
 
+pub fn side_of(variant: Variant, color: Color, field: &'static str) -> std::result::Result<Side, Refusal> {
+    variant.side(color).ok_or_else(|| {
+        let ([first, second], Message { en, zh }) =
+            (variant.colors().0.map(|color| color.name().en), variant.name());
+        let message = message!(
+            "{en} has the sides `{first}` and `{second}`.",
+            "{zh}的两方是 `{first}` 和 `{second}`。"
+        );
+        Refusal::Invalid { field, message }
+    })
+}
+
 /// The settings that a caller names. `None` keeps the origin's, and `Some(None)` takes it away.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Choices {
     pub mode: Option<Mode>,
     pub side: Option<SideChoice>,
@@ -90,6 +94,8 @@ pub struct Choices {
     pub seed: Option<Option<u64>>,
     pub undo: Option<UndoPolicy>,
     pub control: Option<Option<TimeControl>>,
+    /// For the sides that are to start with another time than the control's.
+    pub times: Vec<(Color, Millis)>,
 }
 
 impl Choices {
@@ -107,7 +113,8 @@ impl Choices {
             .map(|side| side.resolve(history.variant(), self.seed.unwrap_or(old.seed)))
             .transpose()?;
         let side = side.or(old.seating.side()).unwrap_or(history.turn());
-        Ok(snapshot.with_settings(Settings {
+        let variant = history.variant();
+        let mut snapshot = snapshot.with_settings(Settings {
             seating: Seating::new(self.mode.unwrap_or(old.seating.mode()), side),
             level: self.level.unwrap_or(old.level),
             think: self.think.unwrap_or(old.think),
@@ -115,7 +122,14 @@ impl Choices {
             undo: self.undo.unwrap_or(old.undo),
             control: self.control.unwrap_or(old.control),
             goal: old.goal,
-        }))
+        });
+        if let Some(control) = snapshot.settings.control.filter(|_| !self.times.is_empty()) {
+            let times = snapshot.time_left.insert(BySide([control.initial; 2]));
+            for (color, time) in self.times {
+                times[side_of(variant, color, "clock.remaining_ms")?] = time;
+            }
+        }
+        Ok(snapshot)
     }
 }
 

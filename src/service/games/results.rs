@@ -1,9 +1,26 @@
-//! What an online game's result does to its players' records and ratings.
+//! What an online game's result does to its players' records and ratings, and to its tournament.
 
-use crate::game::{Game, PlayerId, Rating, RatingChange};
-use crate::rules::{BySide, Side};
+use crate::game::{Event, Game, PlayerId, Rating, RatingChange};
+use crate::rules::{BySide, Ending, Side};
 use crate::service::Result;
 use crate::store::{Results, Tx};
+use crate::tournament::PairingResult;
+
+/// What a tournament's game has just come to. One whose flag falls before any move of theirs has not come.
+pub fn of_pairing(game: &Game, events: &[Event]) -> Option<PairingResult> {
+    let is_decided = events.contains(&Event::Finished) || events.contains(&Event::Corrected);
+    let outcome = game.state.outcome().filter(|_| is_decided && game.state.tournament.is_some())?;
+    if !outcome.is_result() {
+        return Some(PairingResult::BothAbsent);
+    }
+    let is_absent = |side: Side| {
+        outcome.reason == Ending::Timeout && outcome.winner == Some(!side) && !game.has_moved(side)
+    };
+    Some(
+        PairingResult::of_absence(BySide::from_fn(is_absent))
+            .unwrap_or(PairingResult::won_by(outcome.winner)),
+    )
+}
 
 /// For a game that has just started or finished, in the transaction that stores it. That is undone if the game has
 /// been finished by another, so nothing counts twice.

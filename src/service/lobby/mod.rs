@@ -98,9 +98,13 @@ impl Lobby {
             let message = message!("Someone else has taken this seat.", "这个座位已经有人了。");
             return Err(StateConflict::SeatTaken.because(message).into());
         }
-        if table.player == *call.player() {
+        if table.player.as_ref() == Some(call.player()) {
             // The host's own other request has made the game since this one looked.
             return Err(Error::Overtaken);
+        }
+        let host = table.player.as_ref().ok_or_else(Error::no_such_invitation)?;
+        if self.store.read().await?.player(host).await?.is_none_or(|host| host.is_banned) {
+            return Err(Error::no_such_invitation());
         }
         table.game.begin((self.clock)());
         let change = Change::since(read, &table).seating(call.player(), Seat::Side(side));

@@ -6,6 +6,7 @@ use crate::rules::message;
 use crate::service::error::until_settled;
 use crate::service::games::Change;
 use crate::service::games::access::load_own;
+use crate::service::webhooks::Webhook;
 use crate::service::{Call, Caller, Error, Result, Seated};
 
 impl Lobby {
@@ -21,7 +22,7 @@ impl Lobby {
             let old = load_own(&self.store, &call.caller, id, version).await?;
             let side =
                 old.seat.and_then(|seat| old.game.state.side_of(seat)).unwrap_or(old.game.progress().turn);
-            let snapshot = old.game.restarted(if swap_sides { !side } else { side });
+            let snapshot = old.game.restarted(side, swap_sides);
             if old.game.state.is_online() {
                 return self.rematch(call, old, snapshot).await;
             }
@@ -67,6 +68,13 @@ impl Lobby {
                 message!("A rematch can be proposed once this game is over.", "本局结束后才能再来一局。");
             return Err(Refusal::Forbidden(message).into());
         }
+        if old.game.state.tournament.is_some() {
+            let message = message!(
+                "A tournament's game has no rematch. Send a challenge.",
+                "比赛的对局不能再来一局，可以另行挑战。"
+            );
+            return Err(Refusal::Forbidden(message).into());
+        }
         if let Some(id) = &old.game.state.rematch
             && let Some(invitation) = self.invitation_to(id).await?
             && invitation.table.game.state.outcome().is_none()
@@ -84,6 +92,8 @@ impl Lobby {
         rematch.state.invite.take_if(|_| old.opponent().is_some());
         rematch.state.is_rated = old.game.state.is_rated && old.opponent().is_some();
         old.game.name_rematch(Some(rematch.state.id.clone()), (self.clock)());
-        self.games.store_new(call, rematch, Some(Change::since(read, &old))).await
+        let offer =
+            old.seat.and_then(|seat| old.game.state.side_of(seat)).map(|by| Webhook::offer(&old.game, by));
+        self.games.store_new(call, rematch, Some(Change::since(read, &old).telling(offer))).await
     }
 }

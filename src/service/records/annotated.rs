@@ -76,6 +76,7 @@ fn termination(reason: Ending) -> Option<&'static str> {
     match reason {
         Ending::Recorded => None,
         Ending::Timeout => Some(tags::TIME_FORFEIT),
+        Ending::Ruling => Some(tags::ADJUDICATION),
         Ending::Aborted => Some(tags::ABANDONED),
         Ending::PerpetualCheck | Ending::PerpetualChase => Some(tags::RULES_INFRACTION),
         _ => Some(tags::NORMAL_END),

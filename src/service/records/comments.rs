@@ -11,7 +11,7 @@ use crate::text::Comment;
 
 impl Records {
     pub(super) async fn notes(&self, seated: &Seated<Game>) -> Result<Notes> {
-        let notes = self.store.read().await?.notes(&seated.game.state.id, &seated.player).await?;
+        let notes = self.store.read().await?.notes(&seated.game.state.id, seated.player.as_ref()).await?;
         let mut notes = notes.until(seated.game.line.ply());
         if seated.seat.is_none() {
             notes.comments.clear();

@@ -7,15 +7,18 @@ mod imports;
 mod pictures;
 mod report;
 mod saves;
+mod writer;
 
 use std::sync::Arc;
 
 pub use annotated::Annotated;
-pub use exports::BulkExport;
+pub(super) use exports::Entry;
 pub use imports::ImportOptions;
 pub use report::Report;
 pub use saves::{NewSave, SaveEdit};
 use tokio_util::sync::CancellationToken;
+pub use writer::Output;
+pub(super) use writer::Writer;
 
 use super::lists::Lists;
 use super::pool::Lane;
@@ -70,10 +73,20 @@ impl Records {
         load: impl Future<Output = Result<R>>,
         work: impl FnOnce(R) -> T + Send + 'static,
     ) -> Result<T> {
+        self.with_loaded_in(Lane::Brief, holder, load, work).await
+    }
+
+    pub(super) async fn with_loaded_in<R: Send + 'static, T: Send + 'static>(
+        &self,
+        lane: Lane,
+        holder: &str,
+        load: impl Future<Output = Result<R>>,
+        work: impl FnOnce(R) -> T + Send + 'static,
+    ) -> Result<T> {
         let (turn, record) = (self.loaded.take(holder).await?, load.await?);
         self.searches
             .pool
-            .run(Lane::Brief, holder, move |_| {
+            .run(lane, holder, move |_| {
                 let _turn = turn;
                 work(record)
             })

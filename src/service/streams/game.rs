@@ -27,9 +27,9 @@ pub struct Watcher {
 
 impl Streams {
     pub async fn watch(self: &Arc<Streams>, viewer: Viewer, id: GameId) -> Result<Watcher> {
-        let owner = access::seen_by(self.load(&id).await?, &viewer)?.player;
+        let sharer = self.seen_by(self.load(&id).await?, &viewer).await?.player;
         Ok(Watcher {
-            admission: self.admit(viewer, owner)?,
+            admission: self.admit(viewer, sharer)?,
             game_changed: self.hub.subscribe(Topic::Game(id.clone())),
             streams: self.clone(),
             id,
@@ -39,7 +39,12 @@ impl Streams {
         })
     }
 
-    async fn load(&self, id: &GameId) -> Result<Option<StoredGame>> {
+    async fn seen_by(&self, stored: Option<StoredGame>, viewer: &Viewer) -> Result<Seated<Game>> {
+        let _turn = self.reads.acquire().await;
+        access::seen_by(&self.store, stored, viewer).await
+    }
+
+    pub(super) async fn load(&self, id: &GameId) -> Result<Option<StoredGame>> {
         let _turn = self.reads.acquire().await;
         access::stored(&self.store, id).await
     }
@@ -51,11 +56,11 @@ impl Watcher {
         self.is_behind = true;
         self.admission.confirm(&self.streams).await?;
         let (load, viewer) = (self.shared_load.take().unwrap_or_default(), &self.admission.viewer);
-        let mut seated =
-            access::seen_by(load.get_or_try_init(|| self.streams.load(&self.id)).await?.clone(), viewer)?;
+        let stored = load.get_or_try_init(|| self.streams.load(&self.id)).await?.clone();
+        let mut seated = self.streams.seen_by(stored, viewer).await?;
         // A load that others share can be older than the last.
         if seated.game.state.version < self.version_and_turn.0 {
-            seated = access::seen_by(self.streams.load(&self.id).await?, viewer)?;
+            seated = self.streams.seen_by(self.streams.load(&self.id).await?, viewer).await?;
         }
         self.version_and_turn = (seated.game.state.version, seated.game.state.stopwatch.since);
         self.is_behind = false;

@@ -1,7 +1,9 @@
 //! Following things as they change. A stream subscribes first and reads afterwards, so it misses nothing.
 
+mod backlog;
 mod game;
 mod player;
+mod tournament;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,6 +13,7 @@ pub use player::{Feed, MOST_FIRST_EVENTS, Update};
 use tokio::sync::Semaphore;
 use tokio::time::sleep_until;
 use tokio_util::sync::CancellationToken;
+pub use tournament::{Broadcast, TournamentUpdate};
 
 use super::accounts::confirm;
 use super::call::Proof;
@@ -59,15 +62,16 @@ impl Streams {
         self.draining.cancelled().await;
     }
 
-    /// The stream is to end with the account of `owner`.
-    fn admit(&self, viewer: Viewer, owner: PlayerId) -> Result<Admission> {
+    /// A spectator's stream is to end with the account of the `sharer`.
+    fn admit(&self, viewer: Viewer, sharer: Option<PlayerId>) -> Result<Admission> {
         let most = match &viewer {
             Viewer::Player(caller) => caller.allowance(self.limits.streams_per_player),
             Viewer::Spectator(_) => self.limits.streams_per_share_key,
         };
+        let account = viewer.player().cloned().or(sharer);
         Ok(Admission {
             _permit: self.permit(viewer.holder(), most)?,
-            account_changed: self.hub.subscribe(Topic::Account(owner)),
+            account_changed: account.map(|player| self.hub.subscribe(Topic::Account(player))),
             viewer,
             is_in_doubt: true,
         })
@@ -86,7 +90,7 @@ impl Streams {
 /// A stream's right to be open, which ends with its session or JWT, and with a ban.
 struct Admission {
     viewer: Viewer,
-    account_changed: Subscription,
+    account_changed: Option<Subscription>,
     is_in_doubt: bool,
     _permit: Permit,
 }
@@ -94,12 +98,13 @@ struct Admission {
 impl Admission {
     /// Returns when it may have ended. Nothing is lost if the wait is given up.
     async fn doubted(&mut self) {
+        let Some(account_changed) = &mut self.account_changed else { return std::future::pending().await };
         match self.viewer {
             Viewer::Player(Caller { proof: Proof::Jwt { expires }, .. }) => tokio::select! {
-                _ = self.account_changed.woken() => {}
+                _ = account_changed.woken() => {}
                 () = sleep_until(expires) => {}
             },
-            _ => drop(self.account_changed.woken().await),
+            _ => drop(account_changed.woken().await),
         }
         self.is_in_doubt = true;
     }

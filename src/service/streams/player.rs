@@ -3,12 +3,11 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
-use tokio::time::sleep;
-
-use super::{Admission, REST_AFTER_FAILURE, Streams};
+use super::backlog::Backlog;
+use super::{Admission, Streams};
 use crate::game::{PlayerId, SeekState, Summary, Time};
-use crate::service::hub::{Inbox, Subject};
-use crate::service::{Caller, Error, PostedSeek, Proven, Result, Seated, Viewer};
+use crate::service::hub::{Owner, Subject};
+use crate::service::{Caller, PostedSeek, Proven, Result, Seated, Viewer};
 use crate::store::StoreError;
 
 /// A stream begins with at most so many games, the newest, and so many challenges.
@@ -27,11 +26,9 @@ pub struct Feed {
     streams: Arc<Streams>,
     admission: Admission,
     player: PlayerId,
-    inbox: Inbox,
-    unread: VecDeque<Subject>,
+    backlog: Backlog,
     /// What was open when it was last told, with a game's version and the beginning of its turn.
     open: HashMap<Subject, (u64, Time)>,
-    has_missed_changes: bool,
     is_ready: bool,
 }
 
@@ -39,38 +36,24 @@ impl Streams {
     pub fn follow(self: &Arc<Streams>, caller: &Proven) -> Result<Feed> {
         let player = caller.player.clone();
         Ok(Feed {
-            admission: self.admit(Viewer::Player(Caller::clone(caller)), player.clone())?,
-            inbox: self.hub.inbox(player.clone()),
+            admission: self.admit(Viewer::Player(Caller::clone(caller)), None)?,
+            backlog: Backlog::new(self.hub.inbox(Owner::Player(player.clone()))),
             streams: self.clone(),
             player,
-            unread: VecDeque::new(),
             open: HashMap::new(),
-            has_missed_changes: true,
             is_ready: false,
         })
     }
 }
 
 impl Feed {
-    /// Fails when the stream has to end. It outlasts a database that is unavailable.
+    /// Fails when the stream has to end.
     pub async fn next(&mut self) -> Result<Update> {
         loop {
             // Boxed, or every idle stream would hold the kilobytes that a query takes.
-            let is_behind = match Box::pin(self.catch_up()).await {
-                Ok(Some(update)) => return Ok(update),
-                Ok(None) => false,
-                Err(Error::Storage(_)) => true,
-                Err(error) => return Err(error),
-            };
-            tokio::select! {
-                biased;
-                () = self.streams.draining() => return Err(Error::Stopping),
-                () = self.admission.doubted() => {}
-                () = sleep(REST_AFTER_FAILURE), if is_behind => {}
-                subject = self.inbox.next(), if !is_behind => match subject {
-                    Some(subject) => self.unread.push_back(subject),
-                    None => self.has_missed_changes = true,
-                },
+            let found = Box::pin(self.catch_up()).await;
+            if let Some(update) = self.backlog.or_wait(found, &mut self.admission, &self.streams).await? {
+                return Ok(update);
             }
         }
     }
@@ -78,13 +61,13 @@ impl Feed {
     /// The next thing to tell, if there is one.
     async fn catch_up(&mut self) -> Result<Option<Update>> {
         self.admission.confirm(&self.streams).await?;
-        if self.has_missed_changes {
-            self.unread = self.all_subjects().await?;
-            self.has_missed_changes = false;
+        if self.backlog.has_missed_changes {
+            self.backlog.unread = self.all_subjects().await?;
+            self.backlog.has_missed_changes = false;
         }
-        while let Some(subject) = self.unread.front().cloned() {
+        while let Some(subject) = self.backlog.unread.front().cloned() {
             let update = self.read(subject).await?;
-            self.unread.pop_front();
+            self.backlog.unread.pop_front();
             if update.is_some() {
                 return Ok(update);
             }
@@ -114,6 +97,7 @@ impl Feed {
                 id.as_str(),
                 db.seek(id, (self.streams.clock)()).await.map(|seek| seek.map(Box::new).map(Update::Seek)),
             ),
+            Subject::Table => return Ok(None),
         };
         let update = match found {
             Ok(Some(update)) => update,

@@ -53,6 +53,7 @@ impl Work {
             Notice::Job(job) => Some(Work::Job(job.clone())),
             Notice::Game { .. }
             | Notice::Seek { .. }
+            | Notice::Tournament { .. }
             | Notice::Account(_)
             | Notice::Missed
             | Notice::Webhook => None,

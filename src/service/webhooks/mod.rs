@@ -12,6 +12,8 @@ use crate::game::{Event, Game, GameId, Phase, PlayerId, Seek, Time};
 use crate::rules::{BySide, Side};
 use crate::store::Tx;
 
+const OFFER: &str = "game.offer";
+
 /// About an online game, for the player of one side.
 pub(super) struct Webhook {
     kind: &'static str,
@@ -27,8 +29,10 @@ impl Webhook {
         for event in events {
             match *event {
                 Event::Started => told.extend(Side::BOTH.map(|side| ("game.started", side))),
-                Event::Finished => told.extend(Side::BOTH.map(|side| ("game.finished", side))),
-                Event::Offered { by } => told.push(("game.offer", !by)),
+                Event::Finished | Event::Corrected => {
+                    told.extend(Side::BOTH.map(|side| ("game.finished", side)))
+                }
+                Event::Offered { by } => told.push((OFFER, !by)),
                 Event::Moved | Event::TookBack { .. } | Event::ModeOrStatusChanged | Event::Invited => {}
             }
         }
@@ -41,15 +45,15 @@ impl Webhook {
         if game.state.phase == Phase::Playing && events.iter().any(begins_turn) {
             told.push(("game.your_turn", game.progress().turn));
         }
-        let state = &game.state;
-        let webhook = |(kind, to)| Webhook {
-            kind,
-            to,
-            game: state.id.clone(),
-            version: state.version,
-            at: state.updated_at,
-        };
-        told.into_iter().map(webhook).collect()
+        told.into_iter().map(|(kind, to)| Webhook::new(kind, to, game)).collect()
+    }
+
+    pub fn offer(game: &Game, by: Side) -> Webhook {
+        Webhook::new(OFFER, !by, game)
+    }
+
+    fn new(kind: &'static str, to: Side, Game { state, .. }: &Game) -> Webhook {
+        Webhook { kind, to, game: state.id.clone(), version: state.version, at: state.updated_at }
     }
 
     pub async fn store(&self, tx: &mut Tx, rivals: &BySide<Option<PlayerId>>) -> Result<()> {

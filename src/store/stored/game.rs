@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::parse;
+use super::tournament::StoredRuling;
 use super::words::Spelt;
 use crate::game::{
     Clock, GameId, Goal, GoalKind, Header, Line, Millis, Mode, Offer, OfferKind, Phase, RatingChange,
@@ -39,6 +40,10 @@ pub struct GameDetails {
     /// Each side's rating, and its change.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     ratings: Option<[(i32, Option<i32>); 2]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    tournament: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rulings: Vec<StoredRuling>,
     /// Derived, for lists.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opening: Option<String>,
@@ -116,6 +121,8 @@ struct StoredClock {
     left: [u64; 2],
     opened_at: usize,
     left_when_opened: [u64; 2],
+    #[serde(default, skip_serializing_if = "is_default")]
+    started: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -153,16 +160,19 @@ impl GameDetails {
             undone: state.undone.clone(),
             declined: state.declined.0,
             retitlings: state.retitlings,
-            clock: state.clock.map(|Clock { left, opened_at, left_when_opened }| StoredClock {
+            clock: state.clock.map(|Clock { left, opened_at, left_when_opened, is_started }| StoredClock {
                 left: store_times(left),
                 opened_at,
                 left_when_opened: store_times(left_when_opened),
+                started: is_started,
             }),
             banked: state.stopwatch.banked.0,
             rematch: state.rematch.as_ref().map(ToString::to_string),
             header: (!tags.is_empty()).then(|| StoredHeader { tags: tags.clone(), names: names.0.clone() }),
             rated: state.is_rated,
             ratings: state.ratings.map(|ratings| ratings.0.map(|RatingChange { before, by }| (before, by))),
+            tournament: state.tournament.as_ref().map(ToString::to_string),
+            rulings: state.rulings.iter().map(Into::into).collect(),
             opening,
         }
     }
@@ -186,6 +196,7 @@ impl GameDetails {
                 left: read_times(clock.left),
                 opened_at: clock.opened_at,
                 left_when_opened: read_times(clock.left_when_opened),
+                is_started: clock.started,
             }),
             stopwatch: Stopwatch { banked: Millis(self.banked), since: turn_since },
             rematch: self.rematch.map(|id| parse("details", &id)).transpose()?,
@@ -197,6 +208,8 @@ impl GameDetails {
             ratings: self
                 .ratings
                 .map(|ratings| BySide(ratings.map(|(before, by)| RatingChange { before, by }))),
+            tournament: self.tournament.map(|id| parse("details", &id)).transpose()?,
+            rulings: self.rulings.into_iter().map(Into::into).collect(),
             ..State::new(id, None, self.settings.into(), phase, turn_since)
         })
     }

@@ -5,6 +5,7 @@ mod game;
 mod notes;
 mod review;
 mod terms;
+mod tournament;
 mod words;
 
 pub use game::{GameDetails, SaveDetails};
@@ -13,6 +14,7 @@ pub use review::StoredFinding;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub use terms::{read_terms, terms_text};
+pub use tournament::{read_regulations, regulations_text};
 pub use words::Word;
 
 use super::StoreError;
@@ -50,7 +52,7 @@ mod tests {
     #[test]
     fn the_format_is_pinned() {
         let game = format!(
-            r#"{{{SETTINGS},"phase":{{"finished":{{"winner":"first","reason":"five_in_a_row","line":["h8"]}}}},"offer":{{"kind":"undo","by":"first"}},"undo_withdrawn_by":"second","undone":["h2e2"],"clock":{{"left":[1,2],"opened_at":3,"left_when_opened":[4,5]}},"banked":6,"rematch":"abc","header":{{"tags":{{"Red":"甲"}},"names":["甲",null]}},"rated":true,"ratings":[[1500,162],[1400,null]],"opening":"central-cannon"}}"#
+            r#"{{{SETTINGS},"phase":{{"finished":{{"winner":"first","reason":"five_in_a_row","line":["h8"]}}}},"offer":{{"kind":"undo","by":"first"}},"undo_withdrawn_by":"second","undone":["h2e2"],"clock":{{"left":[1,2],"opened_at":3,"left_when_opened":[4,5],"started":true}},"banked":6,"rematch":"abc","header":{{"tags":{{"Red":"甲"}},"names":["甲",null]}},"rated":true,"ratings":[[1500,162],[1400,null]],"tournament":"t","rulings":[{{"decision":"start","ply":0,"at":1,"note":"注"}},{{"decision":{{"add_time":["first",5]}},"ply":2,"at":3}},{{"decision":{{"undo":2}},"ply":2,"at":4}},{{"decision":{{"result":null}},"ply":0,"at":5}}],"opening":"central-cannon"}}"#
         );
         let details: GameDetails = from_json("", &game).unwrap();
         let opening = details.opening.clone();
@@ -69,6 +71,9 @@ mod tests {
 
         let terms = r#"{"variant":"renju","size":15,"control":{"initial":1,"increment":2,"per_move":3},"rated":true}"#;
         assert_eq!(terms_text(read_terms(terms).unwrap()), terms);
+
+        let regulations = r#"{"system":"round_robin","rounds":null,"double":true,"points":[1.0,0.5,0.0],"tiebreaks":["wins_second"]}"#;
+        assert_eq!(regulations_text(&read_regulations(regulations).unwrap()), regulations);
 
         let finding = r#"{"score":{"mate":-2},"best":"a3a4","before_luck":{"cp":5}}"#;
         let read = crate::ai::review::Finding::from(from_json::<StoredFinding>("", finding).unwrap());

@@ -5,6 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::game::{GoalKind, Mode, OfferKind, Status, UndoPolicy};
 use crate::rules::{Ending, Side, Variant};
+use crate::tournament::{PairingResult, System, Tiebreak};
 
 pub trait Word: Copy {
     fn word(self) -> &'static str;
@@ -41,7 +42,16 @@ words! {
         PerpetualChase = "perpetual_chase", Repetition = "repetition", MoveLimit = "move_limit",
         InsufficientMaterial = "insufficient_material", FiveInARow = "five_in_a_row", BoardFull = "board_full",
         Resignation = "resignation", Agreement = "agreement", Timeout = "timeout", Aborted = "aborted",
-        Recorded = "recorded",
+        Recorded = "recorded", Ruling = "ruling",
+    }
+    System { Swiss = "swiss", RoundRobin = "round_robin" }
+    PairingResult {
+        First = "first", Draw = "draw", Second = "second", FirstAbsent = "first_absent", SecondAbsent = "second_absent",
+        BothAbsent = "both_absent",
+    }
+    Tiebreak {
+        Buchholz = "buchholz", BuchholzCut = "buchholz_cut", SonnebornBerger = "sonneborn_berger",
+        Progressive = "progressive", DirectEncounter = "direct_encounter", Wins = "wins", WinsSecond = "wins_second",
     }
 }
 

@@ -109,7 +109,7 @@ impl SummaryRow {
         let (state, opening) = self.state.read()?;
         let summary =
             Summary { state, start_fen: self.start_fen, ply: count("ply", self.ply)?, opening, tail };
-        Ok(Seated::new(summary, |summary| &summary.state, &occupants, 0))
+        Ok(Seated::new(summary, |summary| &summary.state, &occupants, Some(0)))
     }
 }
 

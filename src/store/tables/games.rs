@@ -15,6 +15,7 @@ use crate::store::{Conflict, Db, Notice, StoreError, Tx, search_text};
 /// A game with everyone who sits at it. Who may see it can be told even if it is damaged.
 #[derive(Clone)]
 pub struct StoredGame {
+    pub id: GameId,
     pub occupants: Vec<Occupant>,
     pub game: Result<Game, StoreError>,
 }
@@ -22,7 +23,12 @@ pub struct StoredGame {
 impl StoredGame {
     /// The game as `occupant` sees it.
     pub fn into_seated(self, occupant: usize) -> Result<Seated<Game>, StoreError> {
-        Ok(Seated::new(self.game?, |game| &game.state, &self.occupants, occupant))
+        Ok(Seated::new(self.game?, |game| &game.state, &self.occupants, Some(occupant)))
+    }
+
+    /// The game from no seat.
+    pub fn into_watched(self) -> Result<Seated<Game>, StoreError> {
+        Ok(Seated::new(self.game?, |game| &game.state, &self.occupants, None))
     }
 }
 
@@ -65,7 +71,7 @@ pub(in crate::store) const GAME_COLUMNS: &str =
     g.details, g.variant, g.start_fen, g.log, s.player, s.side, s.hidden, s.share_key, s.was_shared, p.name,
     p.is_bot";
 pub(in crate::store) const GAME_TABLES: &str =
-    "games g JOIN seats s ON s.game = g.id JOIN players p ON p.id = s.player";
+    "games g LEFT JOIN seats s ON s.game = g.id LEFT JOIN players p ON p.id = s.player";
 
 #[derive(FromRow)]
 pub(in crate::store) struct GameAndSeatRow {
@@ -74,13 +80,14 @@ pub(in crate::store) struct GameAndSeatRow {
     variant: String,
     start_fen: String,
     log: String,
-    player: String,
+    /// A tournament keeps its games when their players have gone.
+    player: Option<String>,
     side: Option<i64>,
-    hidden: i64,
+    hidden: Option<i64>,
     share_key: Option<String>,
-    was_shared: i64,
+    was_shared: Option<i64>,
     name: Option<String>,
-    is_bot: i64,
+    is_bot: Option<i64>,
 }
 
 impl StoredGame {
@@ -88,20 +95,26 @@ impl StoredGame {
     pub(in crate::store) fn read(mut rows: Vec<GameAndSeatRow>) -> Result<Option<StoredGame>, StoreError> {
         let occupant = |row: &mut GameAndSeatRow| {
             Ok(Occupant {
-                player: parse("player", &row.player)?,
+                player: parse("player", row.player.as_deref().unwrap_or_default())?,
                 seat: seat(row.side),
                 name: row.name.take(),
-                is_bot: row.is_bot != 0,
-                has_left: row.hidden != 0,
+                is_bot: row.is_bot == Some(1),
+                has_left: row.hidden == Some(1),
                 share_key: row.share_key.as_ref().map(|key| parse("share_key", key)).transpose()?,
-                has_shared: row.was_shared != 0,
+                has_shared: row.was_shared == Some(1),
             })
         };
-        let occupants = rows.iter_mut().map(occupant).collect::<Result<_, StoreError>>()?;
+        let occupants = rows
+            .iter_mut()
+            .filter(|row| row.player.is_some())
+            .map(occupant)
+            .collect::<Result<_, StoreError>>()?;
         let game = |row: GameAndSeatRow| {
             Ok(Game { state: row.state.read()?.0, line: line(&row.variant, &row.start_fen, &row.log)? })
         };
-        Ok(rows.pop().map(|row| StoredGame { occupants, game: game(row) }))
+        rows.pop()
+            .map(|row| Ok(StoredGame { id: parse("id", &row.state.id)?, occupants, game: game(row) }))
+            .transpose()
     }
 }
 
@@ -288,7 +301,8 @@ impl Tx {
 
     /// For a game that is [locked](Tx::lock_game), or two who leave at once would each leave it to the other.
     pub async fn delete_game_if_all_have_left(&mut self, id: &GameId) -> Result<(), StoreError> {
-        let delete = "DELETE FROM games WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM seats WHERE game = $1 AND hidden = 0)";
+        let delete = "DELETE FROM games WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM seats WHERE game = $1 AND hidden = 0)
+                      AND NOT EXISTS (SELECT 1 FROM pairings WHERE game = $1)";
         sql!(self.execute(query(delete).bind(id.as_str()))).map(drop)
     }
 }

@@ -1,12 +1,14 @@
 //! The queries, by table. `migrations/sqlite` explains the columns.
 
 mod clocks;
+mod entrants;
 mod game_list;
 mod games;
 mod idempotency_keys;
 mod jobs;
 mod logins;
 mod notes;
+mod pairings;
 mod players;
 mod ratings;
 mod reviews;
@@ -15,8 +17,10 @@ mod search_columns;
 mod seats;
 mod seeks;
 mod sessions;
+mod tournaments;
 mod webhooks;
 
+pub use entrants::Registration;
 pub use game_list::GameFilter;
 pub(super) use games::{GAME_COLUMNS, GAME_TABLES, GameAndSeatRow, UPDATES};
 pub use games::{GameColumns, GameUpdate, StoredGame};
@@ -24,12 +28,14 @@ pub use idempotency_keys::{IdempotencyKey, KEY_LIFETIME, UsedKey};
 pub use jobs::{Job, SearchedTable};
 pub use logins::{Secrets, username_key};
 pub use notes::NotesColumns;
+pub use pairings::Board;
 pub use players::{Player, PlayerFilter, Results, Usage};
 pub use reviews::StoredReview;
 pub use saves::{SaveColumns, SaveFilter};
 pub use seats::{Occupant, Rival, Seated};
 pub use seeks::PostedSeek;
 pub use sessions::{Bearer, Session, TokenHash};
+pub use tournaments::Charter;
 pub use webhooks::{Delivery, WEBHOOK_LIFETIME};
 
 pub(super) use self::games::line;

@@ -33,10 +33,11 @@ impl Db {
         sql!(self.fetch_one(query_scalar(sum).bind(game.as_str()).bind(player.as_str())))
     }
 
-    pub async fn notes(&mut self, game: &GameId, player: &PlayerId) -> Result<Notes, StoreError> {
+    /// With that player's comments.
+    pub async fn notes(&mut self, game: &GameId, player: Option<&PlayerId>) -> Result<Notes, StoreError> {
         let find = "SELECT ply, text FROM comments WHERE game = $1 AND player = $2";
         let comments: Vec<(i64, String)> =
-            sql!(self.fetch_all(query_as(find).bind(game.as_str()).bind(player.as_str())))?;
+            sql!(self.fetch_all(query_as(find).bind(game.as_str()).bind(player.map(PlayerId::as_str))))?;
         let comments = comments.into_iter().map(|(ply, text)| Ok((count("ply", ply)?, text)));
         let mut notes = Notes { comments: comments.collect::<Result<_, StoreError>>()?, ..Notes::default() };
 

@@ -102,9 +102,10 @@ pub struct Usage {
     pub bytes: i64,
 }
 
-/// The games of the player `$1` that nobody else still has.
+/// The games of the player `$1` that nobody else still has, nor a tournament.
 const OWN_GAMES: &str = "SELECT s.game FROM seats s WHERE s.player = $1 AND NOT EXISTS (
-                             SELECT 1 FROM seats o WHERE o.game = s.game AND o.player <> $1 AND o.hidden = 0)";
+                             SELECT 1 FROM seats o WHERE o.game = s.game AND o.player <> $1 AND o.hidden = 0)
+                         AND NOT EXISTS (SELECT 1 FROM pairings WHERE game = s.game)";
 
 impl Db {
     pub async fn player(&mut self, id: &PlayerId) -> Result<Option<Player>, StoreError> {
@@ -216,10 +217,11 @@ impl Tx {
         Ok(found.is_some())
     }
 
-    /// Deletes up to `most` of the player's games that are not online, and says how much that was. Nobody else can reach
+    /// Deletes up to `most` of the player's games that are neither online nor a tournament's, and says how much that was. Nobody else can reach
     /// those, and the player must be [locked](Tx::lock_player).
     pub async fn delete_offline_games(&mut self, id: &PlayerId, most: i64) -> Result<Usage, StoreError> {
-        let oldest = "FROM seats WHERE player = $1 AND side IS NULL ORDER BY created_at, game LIMIT $2";
+        let oldest = "FROM seats WHERE player = $1 AND side IS NULL AND hidden = 0
+                      AND NOT EXISTS (SELECT 1 FROM pairings WHERE game = seats.game) ORDER BY created_at, game LIMIT $2";
         let sum = format!(
             "SELECT COUNT(*), CAST(COALESCE(SUM(bytes), 0) AS BIGINT) FROM (SELECT bytes {oldest}) AS oldest"
         );
@@ -247,6 +249,12 @@ impl Tx {
     pub async fn delete_player(&mut self, id: &PlayerId) -> Result<(), StoreError> {
         let delete_games = format!("DELETE FROM games WHERE id IN ({OWN_GAMES})");
         sql!(self.execute(query(AssertSqlSafe(&*delete_games)).bind(id.as_str())))?;
+        // In one order, since two who have challenged each other may go at once.
+        let delete_seeks = format!(
+            "DELETE FROM seeks WHERE id IN (SELECT id FROM seeks WHERE player = $1 OR opponent = $1 ORDER BY id || '' {})",
+            self.for_update()
+        );
+        sql!(self.execute(query(AssertSqlSafe(&*delete_seeks)).bind(id.as_str())))?;
         sql!(self.execute(query("DELETE FROM webhooks WHERE player = $1").bind(id.as_str())))?;
         sql!(self.execute(query("DELETE FROM players WHERE id = $1").bind(id.as_str()))).map(drop)
     }

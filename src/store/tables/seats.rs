@@ -40,9 +40,9 @@ pub struct Rival {
 #[derive(Clone, Debug)]
 pub struct Seated<G> {
     pub game: G,
-    /// Whose seat it is.
-    pub player: PlayerId,
-    /// `None` for a spectator, who looks over that player's shoulder.
+    /// Whose seat it is. One who follows a tournament sees its games from none.
+    pub player: Option<PlayerId>,
+    /// `None` for a spectator, who may look over that player's shoulder.
     pub seat: Option<Seat>,
     /// Of an online game. A side has none if nobody has joined, or its player's account is gone.
     pub rivals: BySide<Option<Rival>>,
@@ -51,18 +51,24 @@ pub struct Seated<G> {
 }
 
 impl<G> Seated<G> {
-    pub fn new(game: G, state: impl Fn(&G) -> &State, occupants: &[Occupant], own: usize) -> Seated<G> {
-        let Occupant { player, seat, .. } = &occupants[own];
+    pub fn new(
+        game: G,
+        state: impl Fn(&G) -> &State,
+        occupants: &[Occupant],
+        own: Option<usize>,
+    ) -> Seated<G> {
+        let (player, seat) =
+            own.and_then(|own| occupants.get(own)).map(|one| (one.player.clone(), one.seat)).unzip();
         let name = |side| {
             occupants.iter().find(|one| one.seat == Seat::Owner || one.seat == Seat::Side(side))?.name.clone()
         };
-        let names =
-            if state(&game).is_record() { state(&game).header.names.clone() } else { BySide::from_fn(name) };
+        let has_own_names = state(&game).is_record() || state(&game).tournament.is_some();
+        let names = if has_own_names { state(&game).header.names.clone() } else { BySide::from_fn(name) };
         let rivals = BySide::from_fn(|side| {
             let one = occupants.iter().find(|one| one.seat == Seat::Side(side))?;
             Some(Rival { id: one.player.clone(), is_bot: one.is_bot, has_left: one.has_left })
         });
-        Seated { game, player: player.clone(), seat: Some(*seat), rivals, names }
+        Seated { game, player, seat, rivals, names }
     }
 
     pub fn rival_ids(&self) -> BySide<Option<PlayerId>> {
@@ -137,6 +143,12 @@ impl Tx {
             query_scalar(share).bind(game.as_str()).bind(player.as_str()).bind(fresh.as_str())
         ))?;
         key.map(|key| parse("share_key", &key)).transpose()
+    }
+
+    /// Others know the game's id from now on. Says whether the player has the game.
+    pub async fn note_known(&mut self, game: &GameId, player: &PlayerId) -> Result<bool, StoreError> {
+        let update = "UPDATE seats SET was_shared = 1 WHERE game = $1 AND player = $2 AND hidden = 0";
+        Ok(sql!(self.execute(query(update).bind(game.as_str()).bind(player.as_str())))? == 1)
     }
 
     pub async fn unshare(&mut self, game: &GameId, player: &PlayerId) -> Result<(), StoreError> {

@@ -7,6 +7,7 @@ mod events;
 mod peer;
 mod process;
 mod relay;
+mod tournament;
 
 use std::net::TcpListener;
 use std::ops::Deref;
@@ -27,6 +28,7 @@ pub use relay::Relay;
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
+pub use tournament::{OnlineBoard, Tournament};
 
 /// 弃马十三着: red mates on the last move.
 pub const MATING_GAME: [&str; 25] = [
