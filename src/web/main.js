@@ -15,6 +15,8 @@ followTheme();
 guardTaps();
 startRouter();
 preloadScreen(route.value.screen);
+// The bare address leads on to a game.
+if (!route.value.screen) preloadScreen("game");
 
 const ready = Promise.all([loadServer(), loadArt()]);
 loadWords().then(() => {

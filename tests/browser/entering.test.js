@@ -186,3 +186,29 @@ test("Back keeps a list's search, filter and place, and closes a dialog", async 
   await user.field("q").fill("nothing like it");
   await user.sees("Nothing matches");
 });
+
+test("the menu's choices are kept, and a change of language keeps the place", async (context) => {
+  const { user, own } = await (await start(context)).openGame({ moves: ["h2e2", "h9g7"] });
+  await user.press("Back");
+  await user.fromMenu("My name", "Menu");
+  await user.page.getByLabel("Your name").fill("Ann");
+  await user.answer("OK");
+  await eventually(async () => (await own.call("GET", "players/me")).name, "Ann");
+  await user.page.getByRole("dialog").waitFor({ state: "detached" });
+  await user.press("Menu");
+  await user.field("theme").selectOption("dark");
+  await user.field("language").selectOption("zh");
+  await user.answer("关闭");
+  await user.sees("1. 炮二平五");
+  assert.equal(await user.page.locator("html").getAttribute("data-theme"), "dark");
+});
+
+test("an invitation is withdrawn, and its link then says so", async (context) => {
+  const { open, openGame } = await start(context);
+  const { user } = await openGame({ mode: "online" });
+  const invitation = new URL(await user.page.getByLabel("Send your friend").inputValue()).hash;
+  await user.press("Withdraw");
+  await user.answer("Withdraw");
+  await user.sees("Opponent");
+  await (await open(invitation)).sees("has been withdrawn");
+});

@@ -80,7 +80,7 @@ for (const [name, look] of Object.entries(LOOKS)) {
           async (dialog) => (await import("/web/state/router.js")).openDialog(dialog),
           dialog,
         );
-        await page.getByRole("dialog").waitFor();
+        await page.locator("dialog:not(:has(.placeholder))").waitFor();
         faults.push(...(await faultsOf(page)).map((fault) => `${dialog}: ${fault}`));
       }
     }

@@ -169,3 +169,24 @@ test("a puzzle says its length, tells a miss at once, is marked solved, and lead
   await user.go("#/library?q=manger");
   await user.page.locator(".card", { hasText: "Horse in the Manger" }).getByText("Solved").waitFor();
 });
+
+test("a file that is dropped on the page is imported, replays by itself, and is played on from any move", async (context) => {
+  const { user, own } = await (await start(context)).openGame({});
+  await user.page.evaluate((record) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([record], "cup.pgn"));
+    dispatchEvent(new DragEvent("drop", { dataTransfer }));
+  }, RECORD);
+  await user.reaches(7);
+  await user.press("Replay");
+  await user.page.waitForURL(/ply=[1-6]/);
+  await user.page.keyboard.press("Home");
+  for (const ply of [1, 2]) {
+    await user.press("Forward");
+    await user.page.locator(`[data-ply="${ply}"][aria-current]`).waitFor();
+  }
+  await user.fromMenu("Play on from here");
+  await user.sees("Your move");
+  const [{ mode, ply, you }] = (await own.call("GET", "games")).items;
+  assert.deepEqual({ mode, ply, you }, { mode: "ai", ply: 2, you: ["white"] });
+});

@@ -23,6 +23,8 @@ import { send } from "../api/transport.js";
  */
 /** @typedef {{boards: Record<Family, BoardArt>, strokes: Record<"undone" | "five", Shape>}} Art */
 
+const DOWNLOAD_PATIENCE = 8000;
+
 /** @type {Art} */
 export let art;
 
@@ -30,7 +32,9 @@ export let art;
 export let glyphs;
 
 export async function loadArt() {
-  const files = ["web/art.json", "web/glyphs.json"].map((url) => send({ url, patience: 8000 }));
+  const files = ["../art.json", "../glyphs.json"].map((path) =>
+    send({ url: new URL(path, import.meta.url).href, patience: DOWNLOAD_PATIENCE }),
+  );
   [art, glyphs] = /** @type {[Art, Record<string, string>]} */ (await Promise.all(files));
 }
 

@@ -1,8 +1,8 @@
 // Shows the dialog of a game that the route names, for as long as it applies.
 
 import { closeDialog, route } from "../state/router.js";
-import { SaveDialog } from "../study/save-dialog.js";
 import { ActionMenu } from "../ui/dialog.js";
+import { lazyDialog } from "../ui/lazy.js";
 import { h, useLayoutEffect } from "../ui/preact.js";
 import { words } from "../words/words.js";
 import { menuOf, shownPosition } from "./actions.js";
@@ -14,11 +14,14 @@ import {
   WithdrawQuestion,
 } from "./questions.js";
 import { isOver } from "./session.js";
-import { DetailsDialog, GuideDialog, ModeDialog, RenameDialog } from "./settings-dialogs.js";
-import { ExportDialog, RevokeQuestion, ShareDialog } from "./sharing-dialogs.js";
 
 /** @import { Session } from "./session.js" */
 /** @typedef {Record<string, ((props: {session: Session}) => import("../ui/preact.js").Children) | undefined>} Dialogs */
+
+// The questions are loaded with the game, so that it can be played on while the network is down.
+const settings = () => import("./settings-dialogs.js");
+const sharing = () => import("./sharing-dialogs.js");
+const SaveDialog = lazyDialog(async () => (await import("../study/save-dialog.js")).SaveDialog);
 
 /** @type {Dialogs} */
 const WHILE_PLAYED = {
@@ -26,17 +29,17 @@ const WHILE_PLAYED = {
   draw: DrawQuestion,
   resign: ResignQuestion,
   restart: RestartQuestion,
-  mode: ModeDialog,
+  mode: lazyDialog(async () => (await settings()).ModeDialog),
 };
 
 /** @type {Dialogs} */
 const ALWAYS = {
-  share: ShareDialog,
-  revoke: RevokeQuestion,
-  export: ExportDialog,
-  rename: RenameDialog,
-  details: DetailsDialog,
-  guide: GuideDialog,
+  share: lazyDialog(async () => (await sharing()).ShareDialog),
+  revoke: lazyDialog(async () => (await sharing()).RevokeQuestion),
+  export: lazyDialog(async () => (await sharing()).ExportDialog),
+  rename: lazyDialog(async () => (await settings()).RenameDialog),
+  details: lazyDialog(async () => (await settings()).DetailsDialog),
+  guide: lazyDialog(async () => (await settings()).GuideDialog),
 };
 
 /** @param {{session: Session, study: import("../study/line.js").Study, review: import("../ui/button.js").Action}} props */

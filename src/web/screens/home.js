@@ -2,7 +2,7 @@
 
 import { api } from "../api/api.js";
 import { startGame } from "../game/open.js";
-import { preloadScreen } from "../shell/screens.js";
+
 import { navigate } from "../state/router.js";
 import { useLoad } from "../ui/hooks.js";
 import { h } from "../ui/preact.js";
@@ -10,7 +10,6 @@ import { Waiting } from "../ui/waiting.js";
 
 /** @param {AbortSignal} signal */
 async function goToBoard(signal) {
-  preloadScreen("game");
   const { items } = await api("GET /v1/games", {
     query: { variant: "xiangqi", mode: "ai", status: "playing", limit: 20 },
     signal,

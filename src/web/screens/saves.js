@@ -40,12 +40,9 @@ function SaveList() {
 function SavePreview({ save, token }) {
   const study = useStudy(save);
   const { id, name, settings } = save;
+  const start = study.isMain ? { from: { save: id, ply: study.ply } } : study.setup;
   /** @param {GameRequest} changes @param {AbortSignal} [signal] */
-  const play = (changes, signal) =>
-    startGame(
-      { from: { save: id, ply: Math.min(study.ply, study.lastMainPly) }, title: name, ...changes },
-      { token, signal },
-    );
+  const play = (changes, signal) => startGame({ ...start, title: name, ...changes }, { token, signal });
   return h(Preview, {
     study,
     title: name,

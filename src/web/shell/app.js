@@ -4,26 +4,20 @@ import { linkTrouble } from "../api/link.js";
 import { hasStandIn, needsAdmission } from "../api/player.js";
 import { PieceDefinitions } from "../board/drawing.js";
 import { route } from "../state/router.js";
-import { Button } from "../ui/button.js";
+
 import { useChange, useLoad, useObserved } from "../ui/hooks.js";
+import { lazy, lazyDialog } from "../ui/lazy.js";
 import { announcement, notice, warn } from "../ui/notices.js";
 import { Fragment, h, useErrorBoundary, useLayoutEffect, useRef } from "../ui/preact.js";
-import { Waiting } from "../ui/waiting.js";
+import { Broken, Waiting } from "../ui/waiting.js";
 import { words } from "../words/words.js";
 import { useFileDrop } from "./file-drop.js";
 import { Header } from "./header.js";
-import { Menu, NameDialog } from "./menu.js";
 import { loadScreen } from "./screens.js";
-import { SignUp } from "./sign-up.js";
 
-/** A browser does not ask again for a module that it has failed to load, so only a reload helps. @param {{text: string}} props */
-const Broken = ({ text }) =>
-  h(
-    "div",
-    { class: "placeholder failed", role: "alert" },
-    h("p", null, text),
-    h(Button, { label: words.tryAgain, run: () => location.reload() }),
-  );
+const Menu = lazyDialog(async () => (await import("./menu.js")).Menu);
+const NameDialog = lazyDialog(async () => (await import("./menu.js")).NameDialog);
+const SignUp = lazy(async () => (await import("./sign-up.js")).SignUp);
 
 /** @param {{route: import("../state/router.js").Route}} props */
 function CurrentScreen({ route: { screen, argument, query } }) {

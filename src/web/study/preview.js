@@ -56,6 +56,7 @@ export function Preview({
       {
         study,
         nearSide,
+        kind: "preview",
         seat: (side) => h(Seat, { study, side, isToMove: study.variant.sides[study.mover] === side }),
         tools: [
           { label: words.actions.more, icon: "more", run: () => openDialog("more") },

@@ -71,7 +71,11 @@ export function Question({ title, text, answers }) {
     Dialog,
     { title },
     text && h("p", null, text),
-    h("div", { class: "form-end" }, buttons([{ label: words.cancel, run: closeDialog }, ...choices])),
+    h(
+      "div",
+      { class: "form-end" },
+      buttons([choices.length === 1 && { label: words.cancel, run: closeDialog }, ...choices]),
+    ),
   );
 }
 

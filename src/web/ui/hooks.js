@@ -97,9 +97,9 @@ export function useInterval(tick, interval) {
   }, [interval]);
 }
 
-/** Follows `value` once that has kept still for a while. @template T @param {T} value @param {number} milliseconds */
-export function useSettled(value, milliseconds) {
-  const [settled, setSettled] = useState(value);
+/** Follows `value` once that has kept still for a while. @template T @param {T} value @param {number} milliseconds @param {T} [first] */
+export function useSettled(value, milliseconds, first = value) {
+  const [settled, setSettled] = useState(first);
   useLayoutEffect(() => {
     const timer = setTimeout(() => setSettled(value), milliseconds);
     return () => clearTimeout(timer);

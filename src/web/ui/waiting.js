@@ -22,3 +22,12 @@ export function Waiting({ load: { error, retry }, missing }) {
       : h(Button, { label: words.tryAgain, run: retry }),
   );
 }
+
+/** A browser does not ask again for a module that it has failed to load, so only a reload helps. @param {{text: string}} props */
+export const Broken = ({ text }) =>
+  h(
+    "div",
+    { class: "placeholder failed", role: "alert" },
+    h("p", null, text),
+    h(Button, { label: words.tryAgain, run: () => location.reload() }),
+  );

@@ -4,6 +4,9 @@ import assert from "node:assert/strict";
 
 const PATIENCE = 60_000;
 
+/** Long enough that two taps are no double tap. */
+const BETWEEN_TAPS = 600;
+
 /** Waits until `read` gives what is expected. */
 export async function eventually(read, expected) {
   for (const deadline = Date.now() + PATIENCE; ; ) {
@@ -28,13 +31,15 @@ export async function userAt(device, origin, address) {
   let clock = Date.now();
   function touch(type, place, afterMilliseconds) {
     clock += afterMilliseconds;
+    // Chromium can crash on a touch that is older than the page.
+    if (afterMilliseconds >= BETWEEN_TAPS) clock = Math.max(clock, Date.now());
     return input.send("Input.dispatchTouchEvent", {
       type,
       touchPoints: place ? [place] : [],
       timestamp: clock / 1000,
     });
   }
-  async function tapAt(place, afterMilliseconds = 1000) {
+  async function tapAt(place, afterMilliseconds = BETWEEN_TAPS) {
     await Promise.all([touch("touchStart", place, afterMilliseconds), touch("touchEnd", null, 40)]);
   }
 
@@ -109,7 +114,7 @@ export async function userAt(device, origin, address) {
     },
     async drag(from, to) {
       const [start, end] = [await centreOf(square(from)), await centreOf(square(to))];
-      await touch("touchStart", start, 1000);
+      await touch("touchStart", start, BETWEEN_TAPS);
       for (const share of [0.3, 0.6, 1]) {
         await touch(
           "touchMove",
