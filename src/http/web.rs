@@ -1,7 +1,14 @@
 //! The browser board's files. A release has them built in, and a debug build reads them anew for each request.
 
-use actix_web::http::header::{ETag, EntityTag};
-use actix_web::{HttpRequest, HttpResponse, web};
+use std::collections::HashMap;
+use std::io::Read;
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use actix_web::http::header::{AcceptEncoding, ContentEncoding, ETag, Encoding, EntityTag};
+use actix_web::web::Bytes;
+use actix_web::{HttpMessage, HttpRequest, HttpResponse, web};
+use flate2::Compression;
+use flate2::read::GzEncoder;
 use rust_embed::Embed;
 
 use super::request::is_known;
@@ -35,12 +42,35 @@ async fn file(request: HttpRequest) -> HttpResponse {
         Some("json") => "application/json",
         _ => "text/plain; charset=utf-8",
     };
-    let tag = EntityTag::new_weak(digest(&[&content]));
+    let digest = digest(&[&content]);
+    let tag = EntityTag::new_weak(digest.clone());
     let is_known = is_known(&request, &tag);
     let mut response = if is_known { HttpResponse::NotModified() } else { HttpResponse::Ok() };
     response
         .insert_header(ETag(tag))
         .insert_header(("cache-control", "no-cache"))
         .insert_header(("content-security-policy", POLICY));
-    if is_known { response.finish() } else { response.content_type(kind).body(content) }
+    if is_known {
+        return response.finish();
+    }
+    response.content_type(kind);
+    let offered = [Encoding::gzip(), Encoding::identity()];
+    match request.get_header::<AcceptEncoding>().and_then(|accepted| accepted.negotiate(offered.iter())) {
+        Some(encoding) if encoding == Encoding::gzip() => response
+            .insert_header(ContentEncoding::Gzip)
+            .append_header(("vary", "accept-encoding"))
+            .body(packed(digest, &content)),
+        _ => response.body(content),
+    }
+}
+
+/// Other answers are compressed in haste. These are the same for everybody, so they are worth doing well, once.
+fn packed(digest: String, content: &[u8]) -> Bytes {
+    static PACKED: LazyLock<Mutex<HashMap<String, Bytes>>> = LazyLock::new(Mutex::default);
+    let pack = || {
+        let mut packed = Vec::new();
+        GzEncoder::new(content, Compression::best()).read_to_end(&mut packed).expect("it reads from memory");
+        packed.into()
+    };
+    PACKED.lock().unwrap_or_else(PoisonError::into_inner).entry(digest).or_insert_with(pack).clone()
 }
