@@ -1,5 +1,6 @@
 // Starts the page.
 
+import { followPlayer } from "./api/inbox.js";
 import { loadServer } from "./api/server.js";
 import { loadArt } from "./board/art.js";
 import { resumeDeliveries } from "./game/outbox.js";
@@ -18,7 +19,7 @@ preloadScreen(route.value.screen);
 // The bare address leads on to a game.
 if (!route.value.screen) preloadScreen("game");
 
-const ready = Promise.all([loadServer(), loadArt()]);
+const ready = Promise.all([loadServer().then(followPlayer), loadArt()]);
 loadWords().then(() => {
   const root = /** @type {HTMLElement} */ (document.getElementById("app"));
   root.replaceChildren();

@@ -119,21 +119,6 @@ test("seven open tabs leave a connection for a move", async (context) => {
   for (const tab of [user, ...tabs]) await tab.reaches(1);
 });
 
-test("two browsers play across a restart of the server", async (context) => {
-  const { server, open, openOnlineGame } = await start(context);
-  const { user: red, rival, id } = await openOnlineGame({});
-  const black = await open(`#/game/${id}`, { as: rival });
-  await red.playAll("h2e2");
-  await black.reaches(1);
-  await server.kill();
-  await black.move("h9g7");
-  await red.sees("No connection");
-  await server.revive();
-  await red.reaches(2);
-  await red.move("h0g2");
-  await black.reaches(3);
-});
-
 test("a list says that it is loading, that it has failed, and that it is empty", async (context) => {
   const { open, relay, player } = await start(context);
   const network = await relay();

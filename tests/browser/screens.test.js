@@ -11,8 +11,8 @@ const RECORD =
   '[Red "Liu"]\n[Black "Yang"]\n\n1. C2=5 {[%clk 0:09:58] Central cannon} H8+7 (1... C8=5) 2. C5+4 H7+5 1-0';
 
 /** Each is an address, a selector that shows it has loaded, and any dialogs to open in it. */
-async function screensOf({ player }) {
-  const [own, rival] = [await player("Ann"), await player("Bo")];
+async function screensOf({ member }) {
+  const [own, rival] = [await member("Ann"), await member("Bo")];
   const online = await own.call("POST", "games", {
     mode: "online",
     variant: "chess",
@@ -25,7 +25,23 @@ async function screensOf({ player }) {
   const invitation = await rival.call("POST", "games", { mode: "online" });
   const { records } = await own.call("POST", "imports", RECORD);
   const save = await own.call("POST", "saves", { name: "Saved", game: game.id });
+  const terms = { rated: true, clock: { initial_ms: 600_000 } };
+  const { id: seek } = await rival.call("POST", "seeks", { ...terms, opponent: own.id });
+  const cup = await own.call("POST", "tournaments", { name: "Cup", rounds: 2, ...terms });
+  const cupDoes = (who, action, body) => who.call("POST", `tournaments/${cup.id}/${action}`, body);
+  const entrant = await cupDoes(own, "entrants", { invite: cup.invite });
+  await cupDoes(rival, "entrants", { invite: cup.invite });
+  const { pairings } = await cupDoes(own, "rounds", {});
   const screens = [
+    ["#/account", ".row", ["login", "remove"]],
+    ["#/play", ".row", ["seek", `seek ${seek}`]],
+    ["#/players?q=b", ".row"],
+    [`#/players/${rival.id}`, "h2"],
+    ["#/tournaments", ".row"],
+    ["#/tournaments/new", "form"],
+    [`#/tournaments/${cup.id}?view=entrants`, ".row", ["invite", `entrant ${entrant.id}`]],
+    [`#/tournaments/${cup.id}`, ".thumbnail", [`result ${pairings[0].id}`, `rule ${pairings[0].id}`]],
+    [`#/tournaments/${cup.id}?view=standings`, "table"],
     [`#/game/${online.id}`, ".asking"],
     [`#/game/${waiting.id}`, ".link-box"],
     [`#/game/${game.id}`, ".board", ["more", "menu", "resign", "mode", "save", "share", "guide"]],

@@ -3,12 +3,21 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import english from "../../src/web/words/en.js";
-import chinese from "../../src/web/words/zh.js";
+
+// The catalogues of later screens ask for the browser's language, which Node 20 lacks.
+globalThis.navigator ??= { language: "en" };
+const wordsOf = (name) => import(`../../src/web/words/${name}.js`);
+const [english, chinese] = [(await wordsOf("en")).default, (await wordsOf("zh")).default];
+for (const screen of ["account", "lobby", "tournaments"]) {
+  const { en, zh } = await wordsOf(screen);
+  [english[`${screen}Screen`], chinese[`${screen}Screen`]] = [en, zh];
+}
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
 
-test("the vendored Preact is the npm package's", () => {
+test("the vendored libraries are the npm packages'", () => {
+  assert.equal(read("../../src/web/vendor/lean-qr.js"), read("../node_modules/lean-qr/nano.mjs"));
+  assert.equal(read("../../src/web/vendor/lean-qr.LICENSE"), read("../node_modules/lean-qr/LICENSE"));
   assert.equal(read("../../src/web/vendor/preact.js"), read("../node_modules/preact/dist/preact.mjs"));
   assert.equal(read("../../src/web/vendor/LICENSE"), read("../node_modules/preact/LICENSE"));
   // A bare name would need an import map, which is an inline script.
@@ -42,6 +51,12 @@ test("the page has a word for each value of the API's that it shows", () => {
     Fault: english.faults,
     Status: english.statuses,
     Side: english.sides,
+    ArbiterAction: english.rulings,
+    Fate: english.tournamentsScreen.standings.fates,
+    Tiebreak: english.tournamentsScreen.standings.tiebreaks,
+    TournamentFormat: english.tournamentsScreen.formats,
+    TournamentStatus: english.tournamentsScreen.statuses,
+    TournamentSystem: english.tournamentsScreen.systems,
     EntryKind: english.library.kinds,
   };
   for (const [name, table] of Object.entries(tables))

@@ -20,7 +20,7 @@ async function openRecord(context, options, record = RECORD) {
   const own = await player();
   const { records } = await own.call("POST", "imports", record);
   const user = await open(`#/game/${records[0].game}`, { as: own, ...options });
-  return { user, own, at: (ply) => user.page.locator(`[data-ply="${ply}"]`) };
+  return { user, own, open, at: (ply) => user.page.locator(`[data-ply="${ply}"]`) };
 }
 
 /** Whether all of an element shows, neither off the screen nor scrolled out of its box. */
@@ -34,32 +34,40 @@ const isInView = (locator) =>
       ),
   );
 
-for (const [name, phone] of Object.entries({ upright: PHONES.small, sideways: SIDEWAYS })) {
-  test(`the board, the move and what is said of it are in view together (${name})`, async (context) => {
-    const { user, at } = await openRecord(context, phone);
-    const allInView = async (...parts) => {
-      for (const part of [".board", "[aria-current=step]", ...parts])
-        await eventually(() => isInView(user.page.locator(part)), true);
-    };
-    await user.sees("1982-12-11");
-    await user.sees("Yang");
-    await user.press("Start");
-    await user.press("Forward");
-    await user.sees("The <b>king's</b> pawn");
-    await allInView(".said .comment");
-    assert.deepEqual(await user.page.locator(".chip").allTextContents(), ["+0.25", "9:58"]);
+async function assertInViewTogether(user) {
+  const allInView = async (...parts) => {
+    for (const part of [".board", "[aria-current=step]", ...parts])
+      await eventually(async () => [part, await isInView(user.page.locator(part))], [part, true]);
+  };
+  await user.sees("1982-12-11");
+  await user.sees("Yang");
+  await user.press("Start");
+  await user.press("Forward");
+  await user.sees("The <b>king's</b> pawn");
+  await allInView(".said .comment");
+  assert.deepEqual(await user.page.locator(".chip").allTextContents(), ["+0.25", "9:58"]);
 
-    await user.press("Review");
-    await user.sees("Blunder. Better was");
-    await allInView(".verdict", ".said .comment");
-    assert.equal(await at(6).textContent(), "Nf6??");
-  });
-}
-
-test("a review draws the better move, lets it be tried, and is there after a reload", async (context) => {
-  const { user, own, at } = await openRecord(context);
   await user.press("Review");
   await user.sees("Blunder. Better was");
+  await allInView(".verdict", ".said .comment");
+  assert.equal(await user.page.locator('[data-ply="6"]').textContent(), "Nf6??");
+}
+
+// A debug build takes long over a review, so these share one.
+test("a review", async (context) => {
+  const { user, own, at, open } = await openRecord(context, PHONES.small);
+  const address = new URL(user.page.url()).hash;
+  const together = "has the board, the move and what is said of it in view together";
+  await context.test(`${together} (upright)`, () => assertInViewTogether(user));
+  await context.test(`${together} (sideways)`, async () =>
+    assertInViewTogether(await open(address, { as: own, ...SIDEWAYS })),
+  );
+  await context.test("draws the better move, lets it be tried, and is there after a reload", () =>
+    tryBetterMove(user, own, at),
+  );
+});
+
+async function tryBetterMove(user, own, at) {
   await user.page.reload();
   await user.sees("Blunder. Better was");
   const better = await user.mark("advice").getAttribute("data-at");
@@ -73,7 +81,7 @@ test("a review draws the better move, lets it be tried, and is there after a rel
   await user.press("Return");
   await user.sees("Blunder. Better was");
   assert.equal((await own.call("GET", "games")).items.length, 1);
-});
+}
 
 test("variations are marked and followed, and Save keeps the position on the board", async (context) => {
   const { user, own, at } = await openRecord(context);

@@ -1,11 +1,11 @@
-// Who this browser is. All its tabs are one player: a guest, or the server's owner.
-// A browser that has been both keeps both accounts, and shows their games together.
+// Who this browser is. All its tabs are one player: a guest, a member with a username, or the server's owner.
+// A browser that has been several keeps their accounts, and shows their games together.
 
 import { observable } from "../state/observable.js";
 import { local } from "../state/storage.js";
 import { request } from "./request.js";
 import { info } from "./server.js";
-import { heldTokens, keepToken, preferOwner, prefersOwner, usableToken } from "./tokens.js";
+import { forgetToken, heldTokens, keepToken, preferOwner, prefersOwner, usableToken } from "./tokens.js";
 import { isRefusal, Refusal, randomKey } from "./transport.js";
 
 /** @import { Token } from "./types.js" */
@@ -20,17 +20,19 @@ export const needsAdmission = observable(false);
 export const hasStandIn = observable(false);
 
 /** On an open server the owner needs no token. @returns {Token | undefined} */
-const ownersAccount = () => usableToken("owner") ?? (info.needs_token ? undefined : null);
+export const ownersAccount = () => usableToken("owner") ?? (info.needs_token ? undefined : null);
 
-/** The guest comes first: where both have a seat in one game, it is the guest that this browser took. */
+/** The owner comes last: where it shares a game with another of them, it is the other seat that this browser took. */
 export const heldAccounts = () =>
-  [usableToken("guest"), ownersAccount()].filter((token) => token !== undefined);
+  [usableToken("member"), usableToken("guest"), ownersAccount()].filter((token) => token !== undefined);
 
 /** Whose new games are. Undefined until the browser has signed up. */
 export function heldPlayer() {
-  const accounts = heldAccounts();
-  return prefersOwner() ? accounts.at(-1) : accounts.at(0);
+  return prefersOwner() && ownersAccount() !== undefined ? ownersAccount() : heldAccounts().at(0);
 }
+
+/** Who meets other players. That takes a token, which the owner of an open server lacks. */
+export const onlineAccount = () => heldPlayer() ?? usableToken("member") ?? usableToken("guest");
 
 /** Signs up if need be. @param {AbortSignal} [signal] */
 export const currentPlayer = (signal) => obtain(heldPlayer, signal);
@@ -43,7 +45,7 @@ export async function invitedPlayer(signal) {
   const player = await currentPlayer(signal);
   if (player !== null) return player;
   preferOwner(true);
-  return obtain(() => usableToken("guest"), signal);
+  return obtain(onlineAccount, signal);
 }
 
 /** @type {Promise<void> | undefined} */
@@ -109,6 +111,14 @@ export async function signUp(key) {
   };
   // Browsers have locks only on HTTPS and localhost.
   await (navigator.locks?.request(SIGN_UP, register) ?? register());
+  wakeWaiting();
+}
+
+/** Takes a token whose account has a password. @param {string} token */
+export function admitMember(token) {
+  keepToken("member", token);
+  forgetToken(token, ["guest"]);
+  preferOwner(false);
   wakeWaiting();
 }
 

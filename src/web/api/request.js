@@ -6,7 +6,8 @@ import { randomKey, send } from "./transport.js";
 /** @import { Answer, Call, Route } from "./types.js" */
 
 /** The operations that refuse `notation`, as they write no moves, are sent the language alone. */
-const WRITES_MOVES = /^\/v1\/(games|saves|library|imports|exports|position|analysis|invites\/.*accept)/;
+const WRITES_MOVES =
+  /^\/v1\/(games|saves|library|imports|exports|position|analysis|(invites|seeks)\/.*accept|tournaments\/.*export)/;
 
 /** @param {Record<string, unknown>} values Those that are empty are left out. */
 export function queryText(values) {
@@ -18,7 +19,7 @@ export function queryText(values) {
  * Calls with exactly the token that is given, or with none.
  * @template {Route} R @param {R} route @param {Call<R>} [call] @returns {Promise<Answer<R>>}
  */
-export async function request(route, { path, query, body, token, idempotencyKey, signal, patience } = {}) {
+export async function request(route, { path, query, body, token, idempotencyKey, ...waiting } = {}) {
   const [method, pattern] = route.split(" ");
   const names = /** @type {Record<string, string>} */ (path);
   const address = pattern.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(names[name]));
@@ -39,8 +40,7 @@ export async function request(route, { path, query, body, token, idempotencyKey,
       cache: "no-store",
     },
     wantsFile: /\/exports?$/.test(pattern),
-    signal,
-    patience,
+    ...waiting,
   });
   return /** @type {Answer<R>} */ (answer);
 }

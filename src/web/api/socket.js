@@ -3,24 +3,25 @@
 import { language, notation } from "../state/preferences.js";
 import { queryText } from "./request.js";
 
-/** @import { Token } from "./types.js" */
+/** @typedef {{event: string, data: unknown, game?: string}} Message */
 /**
  * @typedef {object} Listener
- * @property {object} greeting Sent at the start of each connection.
- * @property {(event: string, data: unknown) => void} onEvent
+ * @property {() => void} onOpen
+ * @property {(message: Message) => void} onMessage
  * @property {(wasSilent: boolean) => void} onDown
+ * @property {() => boolean} isUrgent Whether a stall must be noticed at once.
  */
 
 /** A stall is noticed within the sum of these two. */
 const PING_INTERVAL = 1200;
 const PONG_DEADLINE = 2500;
 
-const HIDDEN_PING_INTERVAL = 15_000;
+const IDLE_PING_INTERVAL = 15_000;
 const HANDSHAKE_DEADLINE = 6000;
 const RECONNECT_DELAYS = [300, 1000, 2000, 4000, 8000, 15_000];
 
-/** @param {Token} token @param {Listener} listener @param {AbortSignal} signal Closes it for good. */
-export function keepSocket(token, { greeting, onEvent, onDown }, signal) {
+/** @param {Listener} listener @param {AbortSignal} signal Closes it for good. */
+export function keepSocket({ onOpen, onMessage, onDown, isUrgent }, signal) {
   const url = new URL(
     `v1/socket?${queryText({ lang: language.value, notation: notation() })}`,
     location.href,
@@ -42,21 +43,25 @@ export function keepSocket(token, { greeting, onEvent, onDown }, signal) {
     after(HANDSHAKE_DEADLINE, () => drop(false));
     socket.onclose = () => drop(false);
     socket.onopen = () => {
-      if (token) socket?.send(JSON.stringify({ token }));
-      socket?.send(JSON.stringify(greeting));
+      onOpen();
       ping();
     };
-    socket.onmessage = (message) => {
-      const { event, data } = JSON.parse(message.data);
-      if (event !== "pong") return onEvent(event, data);
+    socket.onmessage = ({ data }) => {
+      const message = JSON.parse(data);
+      if (message.event !== "pong") return onMessage(message);
       failures = 0;
-      after(document.hidden ? HIDDEN_PING_INTERVAL : PING_INTERVAL, ping);
+      after(isUrgent() && !document.hidden ? PING_INTERVAL : IDLE_PING_INTERVAL, ping);
     };
+  }
+
+  /** While the socket is down a message is dropped, and `onOpen` makes up for it. @param {object} message */
+  function send(message) {
+    if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
   }
 
   function ping() {
     pings += 1;
-    socket?.send(JSON.stringify({ ping: pings }));
+    send({ ping: pings });
     after(PONG_DEADLINE, () => drop(failures === 0));
   }
 
@@ -84,4 +89,5 @@ export function keepSocket(token, { greeting, onEvent, onDown }, signal) {
   addEventListener("online", checkNow, { signal });
   signal.addEventListener("abort", close);
   connect();
+  return { send, checkNow };
 }

@@ -11,6 +11,7 @@ import { reportLink } from "./link.js";
  * @property {RequestInit} [init]
  * @property {AbortSignal} [signal] Gives up.
  * @property {number} [patience] How many milliseconds an answer may take before it is overdue.
+ * @property {boolean} [isImpatient] Whether a 429 is a refusal, and not waited out.
  * @property {boolean} [wantsFile] Whether the answer is a download, and not JSON.
  */
 /** @typedef {{trouble: import("./link.js").Trouble, delay: number} | {answer: unknown} | {problem: Problem}} Outcome */
@@ -88,13 +89,13 @@ export async function send(request) {
 }
 
 /** @param {Request} request @param {number} timeout @param {AbortSignal} over @returns {Promise<Outcome>} */
-async function attempt({ url, init, wantsFile }, timeout, over) {
+async function attempt(request, timeout, over) {
   const cut = new AbortController();
   const abort = () => cut.abort();
   const timer = setTimeout(abort, timeout);
   over.addEventListener("abort", abort);
   try {
-    return await read(await fetch(url, { ...init, signal: cut.signal }), wantsFile);
+    return await read(await fetch(request.url, { ...request.init, signal: cut.signal }), request);
   } catch {
     return cut.signal.aborted ? { trouble: "lost", delay: 0 } : LOST;
   } finally {
@@ -103,8 +104,8 @@ async function attempt({ url, init, wantsFile }, timeout, over) {
   }
 }
 
-/** @param {Response} response @param {boolean} [wantsFile] @returns {Promise<Outcome>} */
-async function read(response, wantsFile) {
+/** @param {Response} response @param {Request} request @returns {Promise<Outcome>} */
+async function read(response, { wantsFile, isImpatient }) {
   const { status, headers } = response;
   if (status === 204) return { answer: undefined };
   if (response.ok)
@@ -120,6 +121,6 @@ async function read(response, wantsFile) {
   /** @type {Problem} */
   const problem = await response.json();
   if (problem.code === "request_timeout") return LOST;
-  if (status !== 429 && status !== 503) return { problem };
+  if (status !== 503 && (status !== 429 || isImpatient)) return { problem };
   return { trouble: "busy", delay: 1000 * Number(headers.get("Retry-After")) || RETRY_DELAY };
 }

@@ -2,7 +2,7 @@
 
 import type { components, paths } from "openapi";
 
-type Schemas = components["schemas"];
+export type Schemas = components["schemas"];
 
 export type Clock = Schemas["Clock"];
 export type ClockSettings = Schemas["ClockSettings"];
@@ -26,7 +26,9 @@ export type Review = Schemas["Review"];
 export type ReviewedMove = Schemas["ReviewedMove"];
 export type Save = Schemas["Save"];
 export type Score = Schemas["Score"];
+export type Seek = Schemas["Seek"];
 export type Side = Schemas["Side"];
+export type Tournament = Schemas["Tournament"];
 export type Variant = Schemas["Variant"];
 export type VariantInfo = Schemas["VariantInfo"];
 export type Variation = Schemas["Variation"];
@@ -83,4 +85,6 @@ export type Call<R> = {
   signal?: AbortSignal;
   /** How many milliseconds an answer may take before it is overdue. */
   patience?: number;
+  /** Takes a 429 as a refusal, where the wait may be minutes. */
+  isImpatient?: boolean;
 };

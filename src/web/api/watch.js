@@ -1,10 +1,10 @@
-// Keeps up with one game: over a WebSocket, and by polling whenever that is not delivering.
+// Keeps up with one game: over the WebSocket, and by polling whenever that is not delivering.
 // Neither holds one of the six connections that a browser allows to a server.
 
 import { pause } from "../state/time.js";
+import { listen } from "./connection.js";
 import { reportLink } from "./link.js";
 import { request } from "./request.js";
-import { keepSocket } from "./socket.js";
 import { isRefusal } from "./transport.js";
 
 /** @import { Access, Game } from "./types.js" */
@@ -59,10 +59,10 @@ export function watchGame(access, onState, onGone) {
     isSocketDelivering = isDelivering;
   }
 
-  keepSocket(
+  listen(
     access.token,
     {
-      greeting: { watch: access.id, key: access.key },
+      game: { watch: access.id, key: access.key },
       onEvent(event, data) {
         // The poll finds out whether a problem is final.
         if (event === "problem") switchTo(false);

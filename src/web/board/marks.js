@@ -17,12 +17,13 @@ import { EMPTY, letterOn, pointsOf } from "./position.js";
  * @property {string[]} [targets] Where the selected piece can go.
  * @property {{point: string, letter: string}} [ghost] A stone that waits for its second tap.
  * @property {string} [advice] A move that the computer suggests.
+ * @property {string} [premove]
  * @property {string[]} [five] The stones that won.
  * @property {string[]} [forbidden]
  * @property {string[]} [culprits] The points that a refusal is about.
  */
 
-const [GREEN, BLUE, RED] = ["#17753f", "#1769c2", "#d9261c"];
+const [GREEN, BLUE, RED, PURPLE] = ["#17753f", "#1769c2", "#d9261c", "#7b2fbe"];
 
 /** @satisfies {Record<string, Shape[]>} */
 const SHAPES = {
@@ -33,6 +34,7 @@ const SHAPES = {
   forbidden: [{ path: "M-.22-.22l.44.44m0-.44l-.44.44", stroke: RED, width: 0.1 }],
   culprit: [{ radius: 0.48, stroke: RED, width: 0.09 }],
   pending: [{ radius: 0.5, stroke: BLUE, width: 0.07, dash: [0.15, 0.164] }],
+  premove: [{ radius: 0.5, stroke: PURPLE, width: 0.1 }],
   advice: [{ radius: 0.4, stroke: BLUE, width: 0.13, opacity: 0.85 }],
 };
 
@@ -114,6 +116,8 @@ export function marksOverPieces(grid, rows, marks) {
       SHAPES.capture,
     ),
     stamp(grid, "forbidden", marks.forbidden, SHAPES.forbidden),
+    stroke(grid, pointsOf(marks.premove), { stroke: PURPLE, width: 0.1, opacity: 0.5 }),
+    stamp(grid, "premove", pointsOf(marks.premove), SHAPES.premove),
     stamp(grid, "culprit", marks.culprits, SHAPES.culprit),
     ghost &&
       h(

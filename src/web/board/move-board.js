@@ -24,6 +24,7 @@ import { Promotion } from "./promotion.js";
  * @property {Setup} setup The position, for the referee.
  * @property {string[]} [legalMoves] The referee is asked if they are not given.
  * @property {string} [barrier] Why no move can be made now.
+ * @property {import("../game/premove.js").Premove} [premove] With it the side that waits may choose its next move.
  * @property {(move: string) => void} onMove
  */
 /** @typedef {{selected?: string, promoting?: string[], culprits?: string[]}} Hand What the player is in the middle of. */
@@ -33,11 +34,15 @@ const CASTLING = { e1h1: "e1g1", e1a1: "e1c1", e8h8: "e8g8", e8a8: "e8c8" };
 
 /** @param {Props} props */
 export function MoveBoard(props) {
-  const { variant, grid, rows, marks, mover, setup, barrier } = props;
+  const { variant, grid, rows, marks, setup, premove } = props;
+  const [mover, barrier] = premove ? [1 - props.mover, undefined] : [props.mover, props.barrier];
   const { family } = grid;
   const redraw = useRedraw();
   // Whatever was begun in one position is dropped with it.
-  const slot = useMemo(() => ({ hand: /** @type {Hand} */ ({}) }), [String(rows), mover, barrier]);
+  const slot = useMemo(
+    () => ({ hand: /** @type {Hand} */ ({}) }),
+    [String(rows), props.mover, props.barrier],
+  );
   const latest = useLatest({ slot, onMove: props.onMove });
   const { selected, promoting, culprits } = slot.hand;
 
@@ -45,7 +50,7 @@ export function MoveBoard(props) {
     (signal) => (selected && !props.legalMoves ? judge(setup, signal) : null),
     [slot, !selected],
   );
-  const known = props.legalMoves ?? asked.value?.legal_moves;
+  const known = premove ? [] : (props.legalMoves ?? asked.value?.legal_moves);
   const targets = known?.map(pointsOf).flatMap(([from, to]) => (to && from === selected ? [to] : []));
 
   /** @param {Hand} hand */
@@ -71,6 +76,10 @@ export function MoveBoard(props) {
     const move = points.join("");
     const meant =
       letterAt(points[0]) === "Kk"[mover] && variant.id === "chess" ? (CASTLING[move] ?? move) : move;
+    if (premove && !otherwise) {
+      hold({});
+      return premove.set(meant);
+    }
     const fitting = legal.filter((candidate) => pointsOf(candidate).join("") === meant);
     if (fitting.length > 1) hold({ selected: points[0], promoting: points });
     else if (fitting.length === 1) play(fitting[0]);
@@ -95,8 +104,8 @@ export function MoveBoard(props) {
   /** Says whether the piece could be picked up. @param {string} point */
   function pickUp(point) {
     if (letterAt(point) === EMPTY || family === "gomoku") return false;
-    const objection =
-      barrier ?? (isOwn(point) ? undefined : words.board.otherSidesPiece(words.sides[variant.sides[mover]]));
+    const notOwn = premove ? props.barrier : words.board.otherSidesPiece(words.sides[variant.sides[mover]]);
+    const objection = barrier ?? (isOwn(point) ? undefined : notOwn);
     if (objection) warn(objection);
     else clearNotice();
     hold({ selected: objection ? undefined : point });
@@ -107,9 +116,12 @@ export function MoveBoard(props) {
   async function tap(point) {
     const from = slot.hand.selected;
     if (barrier) return warn(barrier);
+    if (premove?.move) premove.set();
     if (family === "gomoku") {
       if (letterAt(point) !== EMPTY) return warn(words.faults.occupied);
-      return confirmStones.value === "on" && from !== point ? hold({ selected: point }) : attempt([point]);
+      // A stray tap while the opponent thinks must not become a stone.
+      const needsSecondTap = confirmStones.value === "on" || premove;
+      return needsSecondTap && from !== point ? hold({ selected: point }) : attempt([point]);
     }
     if (!from) return pickUp(point);
     if (from === point) return hold({});
@@ -134,7 +146,13 @@ export function MoveBoard(props) {
   return h(
     Fragment,
     null,
-    h(Board, { variant, grid, rows, gestures, marks: { ...marks, selected, targets, culprits, ghost } }),
+    h(Board, {
+      variant,
+      grid,
+      rows,
+      gestures,
+      marks: { ...marks, selected, targets, culprits, ghost, premove: premove?.move },
+    }),
     promoting &&
       h(Promotion, {
         grid,

@@ -1,7 +1,7 @@
 // What can be done with a game as it stands: the toolbar, and the menu behind its first button.
 
 import { api } from "../api/api.js";
-import { openDialog } from "../state/router.js";
+import { navigate, openDialog } from "../state/router.js";
 import { flipAction } from "../study/study-table.js";
 import { words } from "../words/words.js";
 import { goToGame, startGame } from "./open.js";
@@ -73,7 +73,10 @@ export function toolbarOf(session, { hint, review, stepping: { first, autoplay, 
     more,
     opens("undo", words.actions.undo, "undo", isWaiting || !canUndo(session)),
     game.mode === "online" ? flipAction() : hint,
-    opens("draw", words.actions.draw, "draw", isWaiting || game.offer !== null),
+    // A problem that is to be won is not settled by a draw.
+    game.mode === "ai" && game.goal?.kind === "win"
+      ? flipAction()
+      : opens("draw", words.actions.draw, "draw", isWaiting || game.offer !== null),
     opens("resign", words.actions.resign, "resign", isWaiting),
     previous,
     next,
@@ -82,11 +85,16 @@ export function toolbarOf(session, { hint, review, stepping: { first, autoplay, 
 
 /** @param {Session} session @param {Study} study @param {Action} review @returns {Actions} */
 export function menuOf(session, study, review) {
-  const { game, command, pending } = session;
+  const { game, access, command, pending } = session;
   const [isOwn, isOnline, isLive] = [!session.isSpectator, game.mode === "online", !isOver(game)];
   const isAtOneDevice = isOwn && isLive && !isOnline;
   return [
     flipAction(),
+    game.tournament !== null && {
+      label: words.game.toTournament,
+      icon: "people",
+      run: () => navigate(`#/tournaments/${game.tournament}${access.key ? `?key=${access.key}` : ""}`),
+    },
     isAtOneDevice &&
       (game.status === "paused"
         ? { label: words.actions.resume, icon: "play", run: () => command("POST /v1/games/{id}/resume", {}) }

@@ -21,6 +21,7 @@ import { words } from "../words/words.js";
 import { toolbarOf } from "./actions.js";
 import { Clock } from "./clock.js";
 import { GameDialogs } from "./dialogs.js";
+import { usePremove } from "./premove.js";
 import { usePuzzle } from "./puzzle.js";
 import { useRematch } from "./rematch.js";
 import { Seat } from "./seat.js";
@@ -70,6 +71,7 @@ export function GameTable({ session }) {
   const reviewer = useReview(access, game, study);
   const [puzzle, rematch, stepping] = [usePuzzle(session), useRematch(session), useStepping(study)];
   const isAtPresent = study.isAtHead && !isOver(game);
+  const premove = usePremove(session);
 
   const hint = useHint(
     JSON.stringify([study.ply, study.rows, pending]),
@@ -147,6 +149,7 @@ export function GameTable({ session }) {
         },
         pending: study.isAtHead ? pending : undefined,
         barrier,
+        premove: isAtPresent ? premove : undefined,
         legalMoves: isAtPresent ? game.legal_moves : undefined,
         onMove,
         overlay: h(CheckStamp, { game }),
@@ -159,6 +162,7 @@ export function GameTable({ session }) {
         verdict,
         reviewProgress: reviewer.progress,
         advice: hint.advice,
+        hasPremove: Boolean(premove?.move),
       }),
       game.invite
         ? h(LinkBox, { label: words.game.invitation, address: `#/invite/${game.invite}` })

@@ -2,7 +2,7 @@
 
 import { announcement, clearNotice, tell } from "../ui/notices.js";
 import { playSound } from "../ui/sound.js";
-import { resultText } from "../words/phrases.js";
+import { resultText, rulingText } from "../words/phrases.js";
 import { words } from "../words/words.js";
 
 /** @import { Game } from "../api/types.js" */
@@ -29,7 +29,8 @@ export function tellNews(old, game, pending) {
   const isNewOffer =
     offer && game.mode === "online" && (offer.kind !== old.offer?.kind || offer.by !== old.offer?.by);
   const hasBegun = old.status === "waiting" && game.status === "playing";
-  if (isNewOffer || hasBegun) callAttention();
+  const rulings = game.rulings.slice(old.rulings.length);
+  if (isNewOffer || hasBegun || rulings.length) callAttention();
 
   const outcome = hasBegun
     ? words.game.opponentJoined
@@ -40,6 +41,7 @@ export function tellNews(old, game, pending) {
 
   const spoken = [
     ...played.map(({ notation, check }) => (check ? `${notation}, ${words.study.check}` : notation)),
+    ...rulings.map(rulingText),
     isNewOffer && words.offers[offer.kind].made(words.sides[offer.by]),
     game.result && !old.result && resultText(game.result, game.variant),
     last && !game.result && game.you.length === 1 && game.you[0] === game.turn && words.game.yourMove,

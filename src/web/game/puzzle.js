@@ -78,10 +78,11 @@ export function usePuzzle({ game, access, isSpectator, command }) {
   ];
   const movesLeft = goal.mate_in && goal.mate_in - Math.ceil(game.ply / 2);
   const isOnCourse = !headline && solverPly > 0 && verdict.value === false && movesLeft;
+  const isJudging = !headline && verdict.value === undefined && !verdict.error && solverPly > 0;
   return {
     headline,
     tone: isSolved ? "good" : hasMissed && "alarm",
-    task: isOnCourse ? words.puzzle.onCourse(movesLeft) : goalText(goal),
+    task: isJudging ? words.puzzle.judging : isOnCourse ? words.puzzle.onCourse(movesLeft) : goalText(goal),
     actions,
   };
 }

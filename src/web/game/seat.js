@@ -8,6 +8,18 @@ import { words } from "../words/words.js";
 
 /** @import { Participant, Side } from "../api/types.js" */
 
+/** It leads to the profile only once the game is rated, so that no slip leaves a running game. @param {{player: Participant}} props */
+function Rating({ player: { id, rating, rating_change: change } }) {
+  if (change === undefined || !id) return h("span", { class: "rating" }, rating);
+  const sign = change < 0 ? "−" : "+";
+  return h(
+    "a",
+    { class: "rating", href: `#/players/${id}` },
+    `${rating} `,
+    h("span", { class: change < 0 ? "loss" : "gain" }, sign + Math.abs(change)),
+  );
+}
+
 /** @param {{study: import("../study/line.js").Study, side: Side, player?: Participant, isToMove: boolean, children?: import("../ui/preact.js").Children}} props */
 export function Seat({ study, side, player, isToMove, children }) {
   const { family, variant, steps, ply } = study;
@@ -23,6 +35,7 @@ export function Seat({ study, side, player, isToMove, children }) {
     { class: classes("player", isToMove && "to-move") },
     h("span", { class: `dot ${side}`, role: "img", "aria-label": words.sides[side] }),
     h("span", { class: "name" }, playerName(player, side)),
+    player?.rating !== undefined && h(Rating, { player }),
     h(
       "span",
       {

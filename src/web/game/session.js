@@ -59,7 +59,8 @@ export function useSession({ game: first, access }) {
     arrivedAt,
     /** Why the game can no longer be reached, if so. */
     loss,
-    isSpectator: Boolean(access.key),
+    /** A tournament's arbiters and entrants see all its games. */
+    isSpectator: Boolean(access.key) || (game.tournament !== null && game.you.length === 0),
     pending: access.key ? undefined : pendingMove(game),
     command,
     /** @param {string} move */

@@ -5,6 +5,7 @@ import { familyOf } from "../board/art.js";
 import { closeDialog, openDialog } from "../state/router.js";
 import { Button, buttons } from "../ui/button.js";
 import { Dialog, Question } from "../ui/dialog.js";
+import { DOWNLOAD_PATIENCE, saveFile } from "../ui/download.js";
 import { useLoad } from "../ui/hooks.js";
 import { LinkBox } from "../ui/link-box.js";
 import { tell } from "../ui/notices.js";
@@ -14,8 +15,6 @@ import { words } from "../words/words.js";
 
 /** @typedef {{session: import("./session.js").Session}} Props */
 /** @typedef {keyof typeof words.formats} Format */
-
-const DOWNLOAD_PATIENCE = 10_000;
 
 /** @param {Props} props */
 export function ShareDialog({ session: { access } }) {
@@ -61,21 +60,12 @@ function formatsOf(variant) {
 
 /** @param {Props} props */
 export function ExportDialog({ session: { game, access } }) {
-  /** A plain link could not carry the token, so the file is fetched first. @param {Format} format @param {AbortSignal} signal */
+  /** @param {Format} format @param {AbortSignal} signal */
   async function download(format, signal) {
     const { id, token, key } = access;
     const call = { path: { id }, query: { format, key }, token, signal, patience: DOWNLOAD_PATIENCE };
-    const { file, headers } = await api("GET /v1/games/{id}/export", call);
-    const name = headers.get("Content-Disposition")?.split('"')[1] ?? `${id}.${format}`;
-    const link = Object.assign(document.createElement("a"), {
-      href: URL.createObjectURL(file),
-      download: name,
-    });
-    link.click();
-    // Safari reads the file only after the click has returned.
-    setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_PATIENCE);
+    saveFile(await api("GET /v1/games/{id}/export", call), `${id}.${format}`);
     closeDialog();
-    tell([words.share.exported(name), ...JSON.parse(headers.get("X-Left-Out") ?? "[]")].join(" "));
   }
   const actions = formatsOf(game.variant).map((format) => ({
     label: words.formats[format],

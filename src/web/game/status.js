@@ -1,12 +1,12 @@
 // How a game stands, in a headline, a line or two beneath it, and the buttons that answer it.
 
-import { openDialog, setQuery } from "../state/router.js";
+import { navigate, openDialog, setQuery } from "../state/router.js";
 import { AT_HEAD } from "../study/line.js";
 import { moveHeadline, Notes, studyActions } from "../study/notes.js";
 import { useTitle } from "../ui/hooks.js";
 import { h } from "../ui/preact.js";
 import { Status } from "../ui/table.js";
-import { dateOf, handicapText, joined, resultText, titleOf } from "../words/phrases.js";
+import { dateOf, handicapText, joined, resultText, rulingText, titleOf } from "../words/phrases.js";
 import { words } from "../words/words.js";
 import { restart } from "./actions.js";
 import { incomingOffer } from "./news.js";
@@ -22,6 +22,7 @@ import { isOver } from "./session.js";
  * @property {import("./puzzle.js").Puzzle} puzzle
  * @property {import("./rematch.js").Rematch} rematch
  * @property {ReviewedMove} [verdict] On the move that is on the board.
+ * @property {boolean} hasPremove
  * @property {number} [reviewProgress]
  * @property {import("../study/hint.js").Advice} [advice]
  */
@@ -75,7 +76,7 @@ function present({ session, study, puzzle, rematch, verdict }) {
       isPrimary: true,
       run: () => command("POST /v1/games/{id}/resume", {}),
     };
-    return { headline: words.statuses.paused, actions: [resume] };
+    return { headline: words.statuses.paused, actions: [!game.tournament && resume] };
   }
   if (!isOver(game))
     return { headline: turnText(game), tone: game.check && "alarm", actions: studyActions(study, verdict) };
@@ -85,8 +86,13 @@ function present({ session, study, puzzle, rematch, verdict }) {
     isPrimary: true,
     run: (/** @type {AbortSignal} */ signal) => restart(session, signal),
   };
-  const sequel =
-    isSpectator || game.mode === "record" ? [] : game.mode === "online" ? rematch.actions : [again];
+  const toTournament = {
+    label: words.game.toTournament,
+    isPrimary: true,
+    run: () => navigate(`#/tournaments/${game.tournament}`),
+  };
+  const online = game.tournament ? [toTournament] : rematch.actions;
+  const sequel = isSpectator || game.mode === "record" ? [] : game.mode === "online" ? online : [again];
   return {
     headline: game.result ? resultText(game.result, game.variant) : moveHeadline(study, verdict),
     actions: [...studyActions(study, verdict), ...sequel],
@@ -108,10 +114,13 @@ function past({ session: { game }, study, verdict }) {
 }
 
 /** What the player should know now, beside whose turn it is. @param {Props} props */
-function remarks({ session: { game, pending }, puzzle, rematch }) {
+function remarks({ session: { game, pending }, puzzle, rematch, hasPremove }) {
   const { offer, repetition, result, moves } = game;
   const ownLast = isOwnTurn(game) && !pending ? moves.at(-2) : undefined;
+  const ruling = game.rulings.at(-1);
   return [
+    hasPremove && words.game.premoveSet,
+    ruling && ruling.ply + 1 >= game.ply && rulingText(ruling),
     offer &&
       !pending &&
       (incomingOffer(game)
@@ -140,7 +149,8 @@ export function GameStatus(props) {
   const about = [
     isSpectator && words.game.watching,
     game.title,
-    game.mode === "record" && game.tags.Event?.replace(/^\?$/, ""),
+    game.rated && words.game.rated,
+    (game.mode === "record" || game.tournament) && game.tags.Event?.replace(/^\?$/, ""),
     game.mode === "record" && dateOf(game),
     handicapText(study.variant, game.handicap),
     game.opening?.name,

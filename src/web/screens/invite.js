@@ -1,10 +1,9 @@
 // `#/invite/CODE`: all that a guest agrees to, and the button that takes the seat.
 
 import { asPlayer } from "../api/api.js";
-import { heldPlayer, invitedPlayer } from "../api/player.js";
+import { invitedPlayer, onlineAccount } from "../api/player.js";
 import { request } from "../api/request.js";
 import { variantOf } from "../api/server.js";
-import { usableToken } from "../api/tokens.js";
 import { isRefusal } from "../api/transport.js";
 import { familyOf } from "../board/art.js";
 import { Thumbnail } from "../board/drawing.js";
@@ -42,7 +41,7 @@ function termsOf({ variant, side, turn, handicap, moves, undo, clock }) {
 /** @param {{code: string, invitation: Invite}} props */
 function Invitation({ code, invitation }) {
   const { host, variant, fen, side, open, title } = invitation;
-  const guest = heldPlayer() ?? usableToken("guest");
+  const guest = onlineAccount();
   const name = useName(guest);
 
   /** Accepting again gives the same seat. @param {Token} token @param {AbortSignal} signal */

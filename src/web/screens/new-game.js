@@ -6,60 +6,20 @@ import { heldPlayer } from "../api/player.js";
 import { info, variantOf, variants } from "../api/server.js";
 import { Thumbnail } from "../board/drawing.js";
 import { startGame } from "../game/open.js";
+import { timeControl } from "../game/time-control.js";
 import { useName } from "../shell/name.js";
-import { setQuery } from "../state/router.js";
 import { storedMap } from "../state/storage.js";
-import { Field, Form, Segments, Select } from "../ui/fields.js";
+import { choices } from "../ui/choices.js";
+import { Form, Segments, Select } from "../ui/fields.js";
 import { useTitle } from "../ui/hooks.js";
 import { h } from "../ui/preact.js";
-import { clockSettingsText, handicapOf, levelOptions } from "../words/phrases.js";
+import { handicapOf, levelOptions } from "../words/phrases.js";
 import { words } from "../words/words.js";
 
-/** @import { ClockSettings, GameRequest, VariantInfo } from "../api/types.js" */
-/** @import { Choice } from "../ui/fields.js" */
-
-const [SECOND, MINUTE] = [1000, 60_000];
-
-/** Minutes for each side, seconds added to each move, and seconds for one move. */
-const USUAL_CLOCKS = ["3-2-0", "10-5-0", "15-0-60", "30-10-0"];
+/** @import { GameRequest, VariantInfo } from "../api/types.js" */
 
 /** @type {import("../state/memory.js").StoredMap<string>} */
 const lastChoices = storedMap("qiju.new-game", 20);
-
-/** @param {string} text @returns {ClockSettings} */
-function clockFrom(text) {
-  const [minutes, increment, cap] = text.split("-").map(Number);
-  return {
-    initial_ms: Math.round(minutes * MINUTE),
-    increment_ms: increment * SECOND,
-    per_move_ms: cap * SECOND || null,
-  };
-}
-
-/** @param {{value: string}} props */
-function CustomClock({ value }) {
-  const parts = value.split("-");
-  const limits = [{ min: 0.5, step: 0.5, required: true }, { min: 0 }, { min: 0 }];
-  const fields = words.setup.clockParts.map((label, index) =>
-    h(
-      Field,
-      { label },
-      h("input", {
-        type: "number",
-        inputMode: "decimal",
-        ...limits[index],
-        defaultValue: parts[index],
-        onInput: ({ currentTarget }) =>
-          setQuery({
-            custom: parts
-              .map((part, at) => (at === index ? currentTarget.value.replace("-", "") : part))
-              .join("-"),
-          }),
-      }),
-    ),
-  );
-  return h("div", { class: "fields thirds" }, fields);
-}
 
 /** @param {VariantInfo} variant @param {string} handicap @param {string} mode @param {string | undefined} ownSide */
 function handicapRemark(variant, handicap, mode, ownSide) {
@@ -75,16 +35,7 @@ export default function NewGameScreen({ query }) {
   const name = useName(heldPlayer());
   const fen = query.get("fen") ?? undefined;
 
-  /**
-   * A choice that does not fit the others gives way to the usual one, and returns when it fits again.
-   * @param {string} name @param {string} label @param {string[][]} options @param {unknown} [usual] @returns {Choice}
-   */
-  function choice(name, label, options, usual = options[0]?.[0]) {
-    const chosen = query.get(name) ?? lastChoices.get(name);
-    const value = options.find(([option]) => option === chosen)?.[0] ?? String(usual);
-    return { name, label, options, value, onChange: (next) => setQuery({ [name]: next }) };
-  }
-
+  const choice = choices(lastChoices.get);
   const { setup } = words;
   const game = choice(
     "variant",
@@ -111,13 +62,7 @@ export default function NewGameScreen({ query }) {
     ...variant.handicaps.map(({ id, name }) => [id, name]),
   ]);
   const undo = choice("undo", setup.undo, Object.entries(setup.undoPolicies), variant.default_undo);
-  const usualClocks = USUAL_CLOCKS.map((id) => [id, clockSettingsText(clockFrom(id))]);
-  const clock = choice("clock", setup.clock, [
-    ["none", setup.noClock],
-    ...usualClocks,
-    ["custom", setup.customClock],
-  ]);
-  const custom = query.get("custom") ?? lastChoices.get("custom") ?? "20-0-0";
+  const clock = timeControl(lastChoices.get);
 
   const ownSide = side.value === "random" ? undefined : variant.sides[Number(side.value)];
   const [hasSizes, hasHandicaps] = [!fen && variant.sizes.length > 0, !fen && variant.handicaps.length > 0];
@@ -130,7 +75,7 @@ export default function NewGameScreen({ query }) {
     level: mode.value === "ai" ? Number(level.value) : undefined,
     size: hasSizes ? Number(size.value) : undefined,
     handicap: hasHandicaps && handicap.value !== "none" ? handicap.value : undefined,
-    clock: clock.value === "none" ? undefined : clockFrom(clock.value === "custom" ? custom : clock.value),
+    clock: clock.settings,
   });
 
   /** @param {AbortSignal} signal */
@@ -156,14 +101,14 @@ export default function NewGameScreen({ query }) {
       h(
         "div",
         { class: "fields" },
-        h(Select, clock),
+        h(Select, clock.choice),
         h(Select, undo),
         mode.value === "ai" && h(Select, level),
         mode.value === "online" && name.field,
         hasSizes && h(Select, size),
         hasHandicaps && h(Select, handicap),
       ),
-      clock.value === "custom" && h(CustomClock, { value: custom }),
+      clock.customFields,
       h("p", { class: remark ? "" : "faint", "aria-live": "polite" }, remark || variant.summary),
     ),
   );

@@ -2,15 +2,16 @@
 
 import { linkTrouble } from "../api/link.js";
 import { hasStandIn, needsAdmission } from "../api/player.js";
+import { endedSessions } from "../api/tokens.js";
 import { PieceDefinitions } from "../board/drawing.js";
 import { route } from "../state/router.js";
-
 import { useChange, useLoad, useObserved } from "../ui/hooks.js";
 import { lazy, lazyDialog } from "../ui/lazy.js";
 import { announcement, notice, warn } from "../ui/notices.js";
 import { Fragment, h, useErrorBoundary, useLayoutEffect, useRef } from "../ui/preact.js";
 import { Broken, Waiting } from "../ui/waiting.js";
 import { words } from "../words/words.js";
+import { useCalls } from "./calls.js";
 import { useFileDrop } from "./file-drop.js";
 import { Header } from "./header.js";
 import { loadScreen } from "./screens.js";
@@ -59,7 +60,9 @@ export function App({ ready }) {
   const start = useLoad(() => ready, []);
   const main = useRef(/** @type {HTMLElement | null} */ (null));
   const place = `${current.screen}/${current.argument}`;
+  const calls = useCalls();
   useFileDrop();
+  useChange(useObserved(endedSessions), () => warn(words.account.signedOut));
   useChange(useObserved(hasStandIn), () => warn(words.account.standIn));
   // Keyboards and screen readers go on from the top of the new screen.
   useChange(place, () => main.current?.focus({ preventScroll: true }));
@@ -70,7 +73,7 @@ export function App({ ready }) {
   return h(
     Fragment,
     null,
-    h(Header, { screen: current.screen }),
+    h(Header, { screen: current.screen, calls }),
     h(
       "main",
       { ref: main, tabIndex: -1 },

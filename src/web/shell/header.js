@@ -8,19 +8,22 @@ import { classes, h } from "../ui/preact.js";
 import { words } from "../words/words.js";
 import { SCREENS } from "./screens.js";
 
-/** @param {string} [current] The screen that is open. */
-export const screenLinks = (current) =>
+/** @param {string} [current] The screen that is open. @param {number} [calls] How many games and challenges wait. */
+export const screenLinks = (current, calls = 0) =>
   Object.entries(SCREENS).map(
-    ([name, { label, isProminent }]) =>
+    ([name, { label, rank }]) =>
       label &&
       h(
         "a",
         {
           href: `#/${name}`,
-          class: classes(isProminent && "prominent"),
+          class: classes(rank),
           "aria-current": name === current ? "page" : undefined,
         },
         label(),
+        name === "play" &&
+          calls > 0 &&
+          h("span", { class: "count", role: "img", "aria-label": words.calls.count(calls) }, calls),
       ),
   );
 
@@ -30,18 +33,19 @@ function switchLanguage() {
   location.reload();
 }
 
-/** @param {{screen: string}} props */
-export function Header({ screen }) {
+/** @param {{screen: string, calls: number}} props */
+export function Header({ screen, calls }) {
   return h(
     "header",
     { class: "header" },
     h("a", { class: "brand", href: "#/", lang: "zh-Hans" }, "棋局"),
-    h("nav", null, screenLinks(screen)),
+    h("nav", null, screenLinks(screen, calls)),
     h(
       "a",
       { class: "button primary new-game", href: "#/new", "aria-label": words.setup.title },
       h(Icon, { name: "plus" }),
-      h("span", null, words.setup.title),
+      h("span", { class: "long" }, words.setup.title),
+      h("span", { class: "short" }, words.menu.new),
     ),
     h(
       "button",

@@ -1,7 +1,7 @@
 // The menu: every screen, the player's preferences, and who the player is.
 
 import { asPlayer } from "../api/api.js";
-import { heldAccounts, heldPlayer } from "../api/player.js";
+import { heldAccounts, heldPlayer, ownersAccount } from "../api/player.js";
 import { info } from "../api/server.js";
 import { preferOwner, prefersOwner, usableToken } from "../api/tokens.js";
 import { confirmStones, language, notationChoice, sound, theme } from "../state/preferences.js";
@@ -87,6 +87,7 @@ export function Menu() {
       ),
       h(Switch, { label: menu.confirmStones, preference: confirmStones }),
       heldAccounts().length > 1 &&
+        ownersAccount() !== undefined &&
         h(Checkbox, { label: account.playAsOwner, isOn: prefersOwner(), onChange: playAsOwner }),
     ),
     h(

@@ -8,7 +8,8 @@ import { words } from "../words/words.js";
  * @typedef {object} Listing
  * @property {() => Promise<{default: Screen}>} load
  * @property {() => string} [label] Puts it in the menu, and in the header of a wide window.
- * @property {boolean} [isProminent] Puts it in a phone's header too.
+ * @property {"prominent" | "minor"} [rank] Puts it in a phone's header too, or in the menu alone.
+ * @property {string[]} [styles] Style sheets that the first load does without.
  */
 
 /** @type {Record<string, Listing>} */
@@ -18,24 +19,61 @@ export const SCREENS = {
   new: { load: () => import("../screens/new-game.js") },
   invite: { load: () => import("../screens/invite.js") },
   "sign-in": { load: () => import("../screens/sign-in.js") },
-  games: { load: () => import("../screens/games.js"), label: () => words.menu.games, isProminent: true },
+  play: {
+    load: () => import("../screens/play.js"),
+    label: () => words.menu.play,
+    rank: "prominent",
+    styles: ["club"],
+  },
+  games: { load: () => import("../screens/games.js"), label: () => words.menu.games, rank: "prominent" },
   library: {
     load: () => import("../screens/library.js"),
     label: () => words.menu.library,
-    isProminent: true,
+    rank: "prominent",
+  },
+  tournaments: {
+    load: () => import("../screens/tournaments.js"),
+    label: () => words.menu.tournaments,
+    styles: ["club", "tournament"],
+  },
+  players: {
+    load: () => import("../screens/players.js"),
+    label: () => words.menu.players,
+    rank: "minor",
+    styles: ["club"],
   },
   saves: { load: () => import("../screens/saves.js"), label: () => words.menu.saves },
   editor: { load: () => import("../screens/editor.js"), label: () => words.menu.editor },
   import: { load: () => import("../screens/import.js"), label: () => words.menu.import },
+  account: { load: () => import("../screens/account.js"), label: () => words.menu.account, styles: ["club"] },
 };
 
 /** @type {Map<string, Screen>} */
 const loaded = new Map();
 
+/** @type {Map<string, Promise<unknown>>} */
+const sheets = new Map();
+
+/** @param {string} name */
+function loadStyles(name) {
+  const add = () =>
+    new Promise((onload, onerror) => {
+      const href = `web/styles/${name}.css`;
+      document.head.append(
+        Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload, onerror }),
+      );
+    });
+  sheets.set(name, sheets.get(name) ?? add());
+  return sheets.get(name);
+}
+
 /** Undefined if no screen has this name. @param {string} name */
 export async function loadScreen(name) {
-  if (Object.hasOwn(SCREENS, name) && !loaded.has(name))
-    loaded.set(name, (await SCREENS[name].load()).default);
+  if (Object.hasOwn(SCREENS, name) && !loaded.has(name)) {
+    const { load, styles = [] } = SCREENS[name];
+    const [module] = await Promise.all([load(), ...styles.map(loadStyles)]);
+    loaded.set(name, module.default);
+  }
   return loaded.get(name);
 }
 

@@ -13,9 +13,9 @@ export function SignUp() {
     signUp(key.trim()).catch((error) =>
       isRefusal(error, "forbidden", "unauthorized") ? words.account.wrongKey : Promise.reject(error),
     );
-  const ownersWay = h("a", { href: "#/sign-in" }, words.account.signIn);
+  const otherWays = h("a", { href: "#/account?way=enter" }, words.account.haveAccount);
   if (!info.takes_new_players)
-    return h("div", { class: "placeholder" }, h("p", null, words.account.closed), ownersWay);
+    return h("div", { class: "placeholder" }, h("p", null, words.account.closed), otherWays);
   return h(
     "div",
     { class: "page narrow" },
@@ -23,7 +23,7 @@ export function SignUp() {
     h("p", { class: "faint" }, words.account.whereKey),
     h(
       Form,
-      { submit: words.account.join, onSubmit, beside: ownersWay },
+      { submit: words.account.join, onSubmit, beside: otherWays },
       h(TextField, { label: words.account.key, value: key, onChange: setKey, required: true }),
     ),
   );

@@ -20,6 +20,7 @@ import { words } from "../words/words.js";
  * @property {import("../board/marks.js").Marks} [marks]
  * @property {string} [pending] A move to show that is not in the line yet.
  * @property {string} [barrier] Why no move can be made now.
+ * @property {import("../game/premove.js").Premove} [premove]
  * @property {string[]} [legalMoves]
  * @property {(move: string) => void} onMove
  * @property {Children} [overlay] Lies on the board, and takes no taps.
@@ -46,6 +47,7 @@ export function StudyTable({
   marks,
   pending,
   barrier,
+  premove,
   legalMoves,
   onMove,
   overlay,
@@ -73,6 +75,7 @@ export function StudyTable({
     setup,
     legalMoves,
     barrier,
+    premove,
     onMove,
   });
   return h(

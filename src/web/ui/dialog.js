@@ -52,7 +52,7 @@ export function Dialog({ title, children }) {
 }
 
 /** The action closes the dialog, and then goes on without it. @param {Action} action @returns {Action} */
-const closing = (action) => ({
+export const closing = (action) => ({
   ...action,
   async run() {
     closeDialog();

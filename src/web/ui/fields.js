@@ -41,7 +41,11 @@ export function Form({ submit, onSubmit, beside, children }) {
 export const Field = ({ label, children }) =>
   h("label", { class: "field" }, h("span", null, label), children);
 
-/** @param {{label: string, value: string, onChange: (value: string) => void, maxLength?: number, required?: boolean, autofocus?: boolean}} props */
+/**
+ * @param {{label: string, value: string, onChange: (value: string) => void, maxLength?: number, minLength?: number,
+ *   required?: boolean, autofocus?: boolean, type?: "text" | "password" | "search" | "number", min?: number, max?: number,
+ *   placeholder?: string, autocomplete?: string, autocapitalize?: "none"}} props
+ */
 export function TextField({ label, value, onChange, ...rest }) {
   return h(
     Field,
@@ -50,7 +54,7 @@ export function TextField({ label, value, onChange, ...rest }) {
       value,
       onInput: (event) => onChange(event.currentTarget.value),
       autocomplete: "off",
-      ...rest,
+      .../** @type {object} */ (rest),
     }),
   );
 }

@@ -1,5 +1,6 @@
 // Ties components to what changes outside them: observables, loads, actions and events.
 
+import { screenTitle } from "../state/title.js";
 import { useLayoutEffect, useMemo, useRef, useState } from "./preact.js";
 
 /** @template T @typedef {{value?: T, error?: unknown, retry: () => void}} Load */
@@ -24,6 +25,13 @@ export function useLatest(value) {
   const latest = useRef(value);
   latest.current = value;
   return latest;
+}
+
+/** The last value that was defined. @template T @param {T | undefined} value */
+export function useKept(value) {
+  const kept = useRef(value);
+  if (value !== undefined) kept.current = value;
+  return kept.current;
 }
 
 /**
@@ -122,7 +130,5 @@ export function useChange(value, onChange) {
 
 /** @param {string} title */
 export function useTitle(title) {
-  useLayoutEffect(() => {
-    document.title = `${title} · qiju`;
-  }, [title]);
+  useLayoutEffect(() => screenTitle.set(title), [title]);
 }

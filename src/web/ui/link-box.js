@@ -1,4 +1,4 @@
-// A link to pass on, with a button that copies it.
+// A link or a code to pass on, with a button that copies it.
 
 import { words } from "../words/words.js";
 import { useJustChanged } from "./hooks.js";
@@ -21,11 +21,14 @@ async function copyFrom(input) {
 }
 
 /** @param {{label: string, address: string | undefined}} props The address is relative to the page, and may be on its way. */
-export function LinkBox({ label, address }) {
+export const LinkBox = ({ label, address }) =>
+  h(CopyBox, { label, value: address ? new URL(address, location.href).href : "" });
+
+/** @param {{label: string, value: string}} props */
+export function CopyBox({ label, value }) {
   const [id, input] = [useId(), useRef(/** @type {HTMLInputElement | null} */ (null))];
   const [copy, setCopy] = useState(/** @type {{hasWorked: boolean} | null} */ (null));
   const isFresh = useJustChanged(copy, FEEDBACK_DURATION);
-  const value = address ? new URL(address, location.href).href : "";
   const onClick = async () => input.current && setCopy({ hasWorked: await copyFrom(input.current) });
   return h(
     "div",
@@ -41,7 +44,7 @@ export function LinkBox({ label, address }) {
     }),
     h(
       "button",
-      { type: "button", class: "button", disabled: !address, onClick, "aria-live": "polite" },
+      { type: "button", class: "button", disabled: !value, onClick, "aria-live": "polite" },
       isFresh && copy?.hasWorked ? words.copied : words.copy,
     ),
   );

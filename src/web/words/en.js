@@ -31,6 +31,11 @@ export default {
   },
   menu: {
     title: "Menu",
+    new: "New",
+    play: "Play",
+    players: "Players",
+    tournaments: "Tournaments",
+    account: "Account",
     games: "Games",
     library: "Library",
     saves: "Saves",
@@ -51,6 +56,16 @@ export default {
     music: "Music",
     confirmStones: "Tap twice to place a gomoku stone",
   },
+  guest: "A guest",
+  calls: {
+    title: "Your turn",
+    /** @type {CountedPhrase} */
+    count: (games) => `Your turn in ${counted(games, "game")}`,
+    /** @type {Phrase} */
+    move: (name) => `${name} is waiting for your move. See Play.`,
+    /** @type {Phrase} */
+    challenge: (name) => `${name} challenges you. See Play.`,
+  },
   account: {
     myName: "My name",
     name: "Your name (optional)",
@@ -67,6 +82,8 @@ export default {
     notOwners: "That is no token of this server's owner.",
     signedIn: "You are signed in as the server's owner.",
     playAsOwner: "Start new games as the server's owner",
+    haveAccount: "I have an account",
+    signedOut: "This browser has been signed out. You can sign in again under Account.",
     standIn: "This server does not know your account, so you play as a new guest.",
   },
 
@@ -118,6 +135,16 @@ export default {
     agreement: "agreement",
     timeout: "out of time",
     aborted: "Game aborted",
+    ruling: "arbiter's ruling",
+  },
+  rulings: {
+    start: "The arbiter has started the clocks",
+    pause: "The arbiter has paused the game",
+    resume: "The arbiter has resumed the game",
+    undo: "The arbiter has taken moves back",
+    add_time: "The arbiter has added time",
+    result: "The arbiter has set the result",
+    abort: "The arbiter has aborted the game",
   },
 
   board: {
@@ -168,6 +195,9 @@ export default {
     offer_open: "Another offer has to be answered first.",
     offer_declined: "You can make another offer after the next move.",
     seat_taken: "Someone else has taken this seat.",
+    login_required: "That needs a username. You can take one under Account.",
+    banned: "This account is banned from this server.",
+    rate_limited: "That was too often. Try again in a while.",
     too_large: "That is too large for this server.",
     invalid_request: "The server cannot use that.",
     illegal_move: "That move is not allowed.",
@@ -217,6 +247,10 @@ export default {
     stillSending: "Your last move is still on its way.",
     moveDropped: "Your move was not played: the game changed before it arrived.",
     moveTooLate: "Your move was not played: the game ended before it arrived.",
+    premoveSet: "Your next move is set. Tap the board to cancel it.",
+    premoveDropped: "The move that you had set is not possible now.",
+    rated: "Rated",
+    toTournament: "Tournament",
     takenBack: "The move was taken back.",
     opponentJoined: "Your opponent has joined.",
     invitation: "Send your friend this link",
@@ -351,6 +385,7 @@ export default {
     goals: { win: "Find the win", draw: "Hold the draw" },
     /** @type {CountedPhrase} */
     onCourse: (moves) => `Right so far. ${counted(moves, "move")} to go.`,
+    judging: "Checking your move…",
     missed: "That move misses",
     solved: "Solved!",
     next: "Next",
@@ -403,7 +438,7 @@ export default {
   },
   lists: {
     search: "Search",
-    allVariants: "All games",
+    allVariants: "Any game",
     more: "Show more",
     noMatch: "Nothing matches this search.",
     delete: "Delete",

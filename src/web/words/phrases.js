@@ -3,6 +3,7 @@
 import { variantOf } from "../api/server.js";
 import { familyOf, ownerOf } from "../board/art.js";
 import { rowsOf } from "../board/position.js";
+import { clockText } from "../state/time.js";
 import { wordFor, words } from "./words.js";
 
 /** @import { GameResult, GameSummary, Participant, Side, VariantInfo } from "../api/types.js" */
@@ -39,6 +40,12 @@ export function resultText({ winner, reason }, variant) {
   if (reason === "recorded") return outcome;
   const isBlockade = reason === "stalemate" && familyOf(variant) === "xiangqi";
   return `${outcome} · ${isBlockade ? words.noLegalMove : (wordFor(words.endings, reason) ?? reason)}`;
+}
+
+/** @param {import("../api/types.js").Schemas["Ruling"]} ruling */
+export function rulingText({ action, side, ms, note }) {
+  const time = side && ms !== null && `${words.sides[side]} +${clockText(ms)}`;
+  return joined([wordFor(words.rulings, action), time, note]);
 }
 
 /**

@@ -10,6 +10,9 @@ export async function loadWords() {
   document.documentElement.lang = words.locale;
 }
 
+/** For the words of a screen that is loaded later, which come in both languages. @template T @param {{en: T, zh: T}} catalogues */
+export const inLanguage = (catalogues) => catalogues[language.value];
+
 /**
  * The word for a value of the API's. The server may add values, which have none.
  * @param {Record<string, string>} table @param {string | undefined} value @returns {string | undefined}

@@ -44,6 +44,7 @@ export async function startRelay(target) {
       if (request?.includes("/v1/socket") && faults.refusesSockets)
         return answerAsProxy(client, "400 Bad Request", "");
       if (request) requests.push(request);
+      link.isSocket ||= request?.includes("/v1/socket");
       if (request && faults.losesAnswerTo?.test(request)) {
         faults.losesAnswerTo = null;
         link.isDeaf = true;
@@ -70,6 +71,7 @@ export async function startRelay(target) {
   return {
     url: `http://127.0.0.1:${relay.address().port}`,
     requests,
+    openSockets: () => [...links].filter(({ isSocket }) => isSocket).length,
     /** Swallows every byte, without a reset. A connection that has lost any stays dead. */
     stall: () => Object.assign(faults, { isStalled: true }),
     /** Ends every connection, and answers each request with a proxy's HTML page. */

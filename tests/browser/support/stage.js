@@ -13,6 +13,8 @@ export const PHONES = { small: phone(375, 553), medium: phone(360, 740), large: 
 export const SIDEWAYS = phone(667, 331);
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 
+export const PASSWORD = "a long password";
+
 /** A name for 127.0.0.1 that browsers do not trust as they do localhost, like a server on a home network. */
 export const PLAIN_HOST = "qiju.test";
 
@@ -54,8 +56,15 @@ export async function start(context, flags = []) {
   }
 
   async function player(name) {
-    const { token } = await call(null, "POST", "players", { name });
-    return { token, call: (...request) => call(token, ...request) };
+    const { id, token } = await call(null, "POST", "players", { name });
+    return { id, token, call: (...request) => call(token, ...request) };
+  }
+
+  /** A player with a login, whose password is `PASSWORD`. */
+  async function member(name, username = name) {
+    const own = await player(name);
+    await own.call("PUT", "players/me/login", { username, password: PASSWORD });
+    return own;
   }
 
   /** A browser profile of its own. `as` is a player whose token it holds, and `stored` anything else that it has kept. */
@@ -104,5 +113,5 @@ export async function start(context, flags = []) {
     return { user, own, rival, rivalDoes, id, game: () => own.call("GET", `games/${id}`) };
   }
 
-  return { server, call, player, open, relay, openGame, openOnlineGame };
+  return { server, call, player, member, open, relay, openGame, openOnlineGame };
 }

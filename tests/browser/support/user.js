@@ -57,7 +57,9 @@ export async function userAt(device, origin, address) {
   /** An open dialog makes the rest of the page inert. */
   const inFront = page.locator("dialog[open], body:not(:has(dialog[open]))");
   const button = (name) =>
-    inFront.locator("button").and(page.getByRole("button", { name, exact: true, disabled: false }));
+    inFront
+      .locator("button:not([aria-busy])")
+      .and(page.getByRole("button", { name, exact: true, disabled: false }));
   const press = (name) => tap(button(name));
   const answer = (name) =>
     tap(page.getByRole("dialog").getByRole("button", { name, exact: true, disabled: false }));
@@ -84,6 +86,8 @@ export async function userAt(device, origin, address) {
     move,
     mark: (name) => page.locator(`[data-mark="${name}"]`),
     field: (name) => page.locator(`[name="${name}"]`),
+    fill: (label, text) => inFront.getByLabel(label).fill(text),
+    row: (text) => inFront.locator(".row", { hasText: text }),
     labelOf: (point) => square(point).getAttribute("aria-label"),
     sees: (text) =>
       page.locator("main, dialog, .toast").getByText(text).filter({ visible: true }).first().waitFor(),
