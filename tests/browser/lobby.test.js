@@ -86,6 +86,7 @@ test("a challenge from a profile and each turn are told on any screen, over one 
   await called.follow("Play");
   await called.tap(called.row("Your move"));
   await called.move("h9g7");
+  assert.doesNotMatch(await called.page.locator("main").textContent(), /is waiting for your move/);
   await caller.reaches(2);
   await eventually(count, []);
 
