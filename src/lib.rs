@@ -9,6 +9,7 @@ pub mod booklet;
 pub mod cli;
 pub mod game;
 pub mod http;
+pub mod index;
 pub mod library;
 pub mod picture;
 pub mod record;

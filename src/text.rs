@@ -10,10 +10,12 @@ pub struct Text<const LONGEST: usize>(String);
 pub type PlayerName = Text<50>;
 /// What its player calls the device of a session.
 pub type DeviceName = Text<100>;
-/// Of a game, or the name of a save.
+/// Of a game, or the name of a save or a collection.
 pub type Title = Text<200>;
 /// On an arbiter's ruling.
 pub type RulingNote = Text<500>;
+/// On a collection.
+pub type CollectionNote = Text<2_000>;
 /// On a save.
 pub type Note = Text<10_000>;
 /// On a ply. The longest that we have seen in an annotated book has some 6,000 characters.

@@ -18,7 +18,5 @@ ALTER TABLE players DROP COLUMN token_hash, DROP COLUMN next_token_hash;
 ALTER TABLE seats ADD COLUMN was_shared BIGINT NOT NULL DEFAULT 0;
 UPDATE seats SET was_shared = 1 WHERE share_key IS NOT NULL;
 
-CREATE INDEX seats_of_online_games ON seats (player, mode, status, created_at) WHERE mode = 'online';
-
 -- Two players who deleted their accounts at once could leave a game that nobody can reach.
 DELETE FROM games WHERE NOT EXISTS (SELECT 1 FROM seats WHERE game = games.id AND hidden = 0);

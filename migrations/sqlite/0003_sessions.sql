@@ -32,14 +32,11 @@ ALTER TABLE players_without_tokens RENAME TO players;
 ALTER TABLE seats ADD COLUMN was_shared BIGINT NOT NULL DEFAULT 0;
 UPDATE seats SET was_shared = 1 WHERE share_key IS NOT NULL;
 
-CREATE INDEX seats_of_online_games ON seats (player, mode, status, created_at) WHERE mode = 'online';
-
 -- Two players who deleted their accounts at once could leave a game that nobody can reach.
 CREATE TEMPORARY TABLE abandoned AS
 SELECT id FROM games WHERE NOT EXISTS (SELECT 1 FROM seats WHERE game = games.id AND hidden = 0);
-DELETE FROM comments WHERE game IN abandoned;
+DELETE FROM notes WHERE game IN abandoned;
 DELETE FROM seats WHERE game IN abandoned;
-DELETE FROM variations WHERE game IN abandoned;
 DELETE FROM reviews WHERE game IN abandoned;
 DELETE FROM games WHERE id IN abandoned;
 DROP TABLE abandoned;

@@ -1,9 +1,5 @@
--- A `search` column holds the text that `q` looks through, with case and width folded. SQL can fold only ASCII, so a
+-- A `search` column holds the text that `q` looks through, folded. SQL can fold only ASCII, so a
 -- job does the rest once the server runs.
-ALTER TABLE games RENAME COLUMN names TO search;
-UPDATE games SET search = LOWER(COALESCE(title || CHAR(10), '') || COALESCE(search, ''))
-WHERE title IS NOT NULL OR search IS NOT NULL;
-
 ALTER TABLE players ADD COLUMN search TEXT;
 UPDATE players SET search = LOWER(name) WHERE name IS NOT NULL;
 
@@ -11,14 +7,5 @@ ALTER TABLE saves ADD COLUMN search TEXT;
 UPDATE saves SET search = LOWER(name || COALESCE(CHAR(10) || note, ''));
 
 INSERT INTO jobs (kind, subject, lease)
-SELECT 'fold_search_text', 'games', 0 WHERE EXISTS (SELECT 1 FROM games) UNION ALL
 SELECT 'fold_search_text', 'players', 0 WHERE EXISTS (SELECT 1 FROM players WHERE name IS NOT NULL) UNION ALL
 SELECT 'fold_search_text', 'saves', 0 WHERE EXISTS (SELECT 1 FROM saves);
-
--- `first`, `second` or `draw`. It is matched as text, so that one damaged row cannot stop the upgrade.
-ALTER TABLE games ADD COLUMN result TEXT;
-UPDATE games SET result = CASE
-    WHEN details LIKE '%ed":{"winner":"first"%' THEN 'first'
-    WHEN details LIKE '%ed":{"winner":"second"%' THEN 'second'
-    ELSE 'draw' END
-WHERE details LIKE '%ed":{"winner":%' AND details NOT LIKE '%"winner":null,"reason":"aborted"%';

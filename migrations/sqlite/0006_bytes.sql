@@ -5,10 +5,7 @@ ALTER TABLE players ADD COLUMN bytes BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE seats ADD COLUMN bytes BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE saves ADD COLUMN bytes BIGINT NOT NULL DEFAULT 0;
 
-UPDATE seats
-SET bytes = (SELECT COALESCE(SUM(octet_length(text)), 0) FROM comments c WHERE c.game = seats.game AND c.player = seats.player)
-          + (SELECT COALESCE(SUM(octet_length(lines)), 0) FROM variations v WHERE v.game = seats.game)
-WHERE hidden = 0 AND game IN (SELECT game FROM comments UNION SELECT game FROM variations);
+UPDATE seats SET bytes = octet_length(n.tree) FROM notes n WHERE n.game = seats.game AND n.player = seats.player AND hidden = 0;
 
 UPDATE saves SET bytes = octet_length(log) + octet_length(notes) + COALESCE(octet_length(note), 0);
 

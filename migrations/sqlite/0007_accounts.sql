@@ -18,12 +18,19 @@ ALTER TABLE players ADD COLUMN wins BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE players ADD COLUMN draws BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE players ADD COLUMN losses BIGINT NOT NULL DEFAULT 0;
 
+-- The details are matched as text, so that one damaged row cannot stop the upgrade.
 UPDATE players SET wins = played.wins, draws = played.draws, losses = played.losses
 FROM (SELECT s.player,
              COUNT(*) FILTER (WHERE g.result = CASE s.side WHEN 0 THEN 'first' ELSE 'second' END) AS wins,
              COUNT(*) FILTER (WHERE g.result = 'draw') AS draws,
              COUNT(*) FILTER (WHERE g.result = CASE s.side WHEN 0 THEN 'second' ELSE 'first' END) AS losses
-      FROM seats s JOIN games g ON g.id = s.game WHERE s.side IS NOT NULL GROUP BY s.player) AS played
+      FROM seats s JOIN (
+          SELECT id, CASE WHEN details LIKE '%ed":{"winner":"first"%' THEN 'first'
+                          WHEN details LIKE '%ed":{"winner":"second"%' THEN 'second'
+                          WHEN details LIKE '%"winner":null,"reason":"aborted"%' THEN NULL
+                          WHEN details LIKE '%ed":{"winner":%' THEN 'draw' END AS result
+          FROM games) AS g ON g.id = s.game
+      WHERE s.side IS NOT NULL GROUP BY s.player) AS played
 WHERE played.player = players.id;
 
 -- It is written only now and then, so that a request costs no write.

@@ -1,9 +1,10 @@
 //! What players can do to a game. A command either gives the next state or changes nothing.
 
 use super::{
-    Game, Millis, Mode, OfferKind, Phase, Refusal, Seat, Seating, StateConflict, Stopwatch, Time, Timing,
+    Game, Header, Millis, Mode, OfferKind, Phase, Refusal, Seat, Seating, StateConflict, Stopwatch, Time,
+    Timing,
 };
-use crate::rules::{Ending, Message, Side, message};
+use crate::rules::{Ending, Message, Outcome, Side, message};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -37,6 +38,8 @@ pub struct Edit {
     pub mode: Option<Mode>,
     pub side: Option<Side>,
     pub level: Option<u8>,
+    /// Of a record, with its result.
+    pub header: Option<(Header, Option<Outcome>)>,
 }
 
 impl Game {
@@ -139,6 +142,13 @@ impl Game {
                 "比赛的对局不能修改。"
             )));
         }
+        if edit.header.is_some() && !self.state.is_record() {
+            let message = message!(
+                "Only a record has tags to edit. Make one `from` this game, with the mode `record`.",
+                "只有棋谱才能修改标签。可以用 `from` 和 `record` 模式把本局复制为棋谱。"
+            );
+            return Err(Refusal::Invalid { field: "tags", message });
+        }
         let old = self.state.settings;
         let side = edit.side.or(old.seating.side()).unwrap_or(self.progress().turn);
         let seating = Seating::new(edit.mode.unwrap_or(old.seating.mode()), side);
@@ -155,6 +165,9 @@ impl Game {
             (self.state.settings.seating, self.state.settings.level) = (seating, level);
             self.state.settings.goal = old.goal.map(|goal| goal.carried_over(&old, self.line.ply()));
             self.state.offer = None;
+        }
+        if let Some((header, outcome)) = edit.header.clone() {
+            (self.state.header, self.state.phase) = (header, Phase::Archived(outcome));
         }
         if let Some(title) = &edit.title {
             self.state.title.clone_from(title);

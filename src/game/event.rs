@@ -35,6 +35,8 @@ pub enum Event {
     Finished,
     /// An arbiter has changed the result.
     Corrected,
+    /// A record, or a game that was over, has changed in any way.
+    Revised,
 }
 
 impl Game {
@@ -56,6 +58,11 @@ impl Game {
     pub fn events_since(&self, earlier: Option<Revision>) -> Vec<Event> {
         let now = self.revision();
         let then = earlier.unwrap_or(Revision { status: Status::Waiting, ..now });
+        let was_settled = matches!(then.status, Status::Finished | Status::Archived);
+        let revised = (was_settled && now != then).then_some(Event::Revised);
+        if then.status == Status::Archived {
+            return Vec::from_iter(revised);
+        }
         let of_status = match (then.status, now.status) {
             (Status::Waiting, Status::Playing) => Some(Event::Started),
             (then, Status::Finished) if then != Status::Finished => Some(Event::Finished),
@@ -71,6 +78,7 @@ impl Game {
                 .map(|_| Event::ModeOrStatusChanged),
             (now.has_invite && !then.has_invite).then_some(Event::Invited),
             of_status,
+            revised,
         ];
         events.into_iter().flatten().collect()
     }

@@ -47,6 +47,7 @@ macro_rules! random_name {
 
 random_name!(GameId, 12);
 random_name!(SaveId, 12);
+random_name!(CollectionId, 12);
 random_name!(PlayerId, 12);
 random_name!(SessionId, 12);
 random_name!(SeekId, 12);
@@ -59,7 +60,7 @@ random_name!(
     16
 );
 random_name!(
-    /// Lets anyone watch one game or tournament.
+    /// Lets anyone watch one game or tournament, or read one collection.
     ShareKey,
     24
 );

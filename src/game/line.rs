@@ -91,6 +91,21 @@ impl Line {
         Line { history: self.history.until(ply), timings: self.timings.iter().take(ply).copied().collect() }
     }
 
+    /// The last move alone, from the position before it.
+    pub(super) fn tail(&self) -> Line {
+        let timings = Vec::from_iter(self.timings.last().copied());
+        Line { history: self.history.last_move(), timings }
+    }
+
+    /// Other moves from the same start. Those that it has in common keep their times.
+    #[must_use]
+    pub fn retraced(&self, history: GameHistory) -> Line {
+        let shared = self.history.texts().iter().zip(history.texts()).take_while(|(old, new)| old == new);
+        let mut timings = self.timings[..shared.count()].to_vec();
+        timings.resize(history.ply(), Timing::default());
+        Line { history, timings }
+    }
+
     pub(super) fn play(&mut self, text: &str, luck: u64, timing: Timing) -> Result<(), MoveError> {
         self.history.play_live(text, luck)?;
         self.timings.push(timing);

@@ -23,8 +23,8 @@ pub use command::{Command, Edit};
 pub use event::{Event, Revision};
 pub use goal::{Goal, GoalKind, GoalState};
 pub use id::{
-    EntrantId, GameId, InviteCode, MalformedId, PairingId, PlayerId, SaveId, SeekId, SessionId, ShareKey,
-    TournamentId,
+    CollectionId, EntrantId, GameId, InviteCode, MalformedId, PairingId, PlayerId, SaveId, SeekId, SessionId,
+    ShareKey, TournamentId,
 };
 pub use line::{Line, Ply, Timing};
 pub use rating::{Rating, RatingChange};
@@ -105,6 +105,22 @@ impl Game {
 
     pub fn progress(&self) -> Progress {
         Progress { ply: self.line.ply(), turn: self.history().turn() }
+    }
+
+    pub fn summary(&self) -> Summary {
+        Summary {
+            state: self.state.clone(),
+            start_fen: self.history().start_fen(),
+            ply: self.line.ply(),
+            opening: self.history().opening().map(|opening| opening.id.to_owned()),
+            tail: self.line.tail(),
+        }
+    }
+
+    /// Gives a record another main line. Its result stays, like its other tags.
+    pub fn retrace(&mut self, history: GameHistory, now: Time) {
+        self.line = self.line.retraced(history);
+        self.touch(now);
     }
 
     pub fn deadline(&self) -> Option<Time> {

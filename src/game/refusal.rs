@@ -27,6 +27,7 @@ pub enum StateConflict {
     OfferOpen,
     OfferDeclined,
     SeatTaken,
+    MainLineFixed,
 }
 
 impl StateConflict {

@@ -1,7 +1,7 @@
 //! A copy of a game at one ply. New games open from one, and a save (残局) is one with a name.
 
 use super::{Game, GameId, Line, Millis, Ply, Refusal, SaveId, Seating, Settings, Time};
-use crate::rules::{BySide, Outcome, Side, message};
+use crate::rules::{BySide, GameHistory, Outcome, Side, message};
 
 #[derive(Clone, Debug)]
 pub struct Snapshot {
@@ -50,6 +50,15 @@ impl Snapshot {
         let line = self.line.until(ply.number());
         let time_left = self.settings.control.map(|control| super::Clock::logged(control, &line).left);
         Snapshot { line, settings: self.settings, time_left, outcome: None }
+    }
+
+    /// With other moves from the same start. It has ended only if they end it.
+    #[must_use]
+    pub fn retraced(self, history: GameHistory) -> Snapshot {
+        if history.texts() == self.line.history().texts() {
+            return self;
+        }
+        Snapshot { outcome: history.verdict(), line: self.line.retraced(history), ..self }
     }
 
     /// Takes other settings. Times that were kept under another time control mean nothing under the new one.

@@ -164,6 +164,11 @@ impl State {
         matches!(self.phase, Phase::Playing | Phase::Paused)
     }
 
+    /// Whether it is a record, or has been played to its end.
+    pub fn is_settled(&self) -> bool {
+        matches!(self.phase, Phase::Finished(_) | Phase::Archived(_))
+    }
+
     pub fn is_record(&self) -> bool {
         self.settings.seating == Seating::Record
     }

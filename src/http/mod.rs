@@ -117,6 +117,8 @@ fn serve_api(
             .app_data(Data::from(shared.services.streams.clone()))
             .app_data(Data::from(shared.services.lobby.clone()))
             .app_data(Data::from(shared.services.records.clone()))
+            .app_data(Data::from(shared.services.catalog.clone()))
+            .app_data(Data::from(shared.services.imports.clone()))
             .app_data(Data::from(shared.services.study.clone()))
             .app_data(Data::from(shared.services.tournaments.clone()))
             .into_utoipa_app()

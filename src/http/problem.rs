@@ -34,6 +34,7 @@ pub enum Code {
     OfferOpen,
     OfferDeclined,
     SeatTaken,
+    MainLineFixed,
     UsernameTaken,
     RoundUnfinished,
     RoundBegun,
@@ -68,8 +69,10 @@ impl Code {
             MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             RequestTimeout => StatusCode::REQUEST_TIMEOUT,
             StaleVersion | NotYourTurn | NotStarted | GameOver | NothingToUndo | UndoNotAllowed | NoOffer
-            | OfferOpen | OfferDeclined | SeatTaken | UsernameTaken | RoundUnfinished | RoundBegun
-            | NoPairing | TournamentStarted | TournamentFull | TournamentOver => StatusCode::CONFLICT,
+            | OfferOpen | OfferDeclined | SeatTaken | MainLineFixed | UsernameTaken | RoundUnfinished
+            | RoundBegun | NoPairing | TournamentStarted | TournamentFull | TournamentOver => {
+                StatusCode::CONFLICT
+            }
             PreconditionFailed => StatusCode::PRECONDITION_FAILED,
             TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             InvalidRequest | IdempotencyKeyReused | UnreadableRecord | InvalidPosition | UnreadableMove
@@ -158,6 +161,7 @@ impl Problem {
             StateConflict::OfferOpen => Code::OfferOpen,
             StateConflict::OfferDeclined => Code::OfferDeclined,
             StateConflict::SeatTaken => Code::SeatTaken,
+            StateConflict::MainLineFixed => Code::MainLineFixed,
         };
         code.with(detail, Members { game, ..Members::default() })
     }
@@ -249,7 +253,7 @@ impl From<Error> for Problem {
             )),
             Error::Interrupted(cause, report) => {
                 let Problem { code, detail: Message { en, zh }, members } = (*cause).into();
-                let (done, total) = (report.records.len(), report.total);
+                let (done, total) = (report.counts.done(), report.counts.total);
                 let detail = message!(
                     "The import ended after {done} of {total} records, and the report says which are stored. A repeat with the same Idempotency-Key stores the rest; without a token that key must be a random UUID. {en}",
                     "导入在 {total} 局中的第 {done} 局之后中断，已保存的对局见报告。用同一个 Idempotency-Key 重试即可导入其余部分（没有令牌时，这个键须是随机 UUID）。{zh}"

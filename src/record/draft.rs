@@ -1,19 +1,22 @@
 //! A record as its file has it: with no rules applied, and perhaps not yet known to be of any one game.
 
 use super::result::StatedResult;
+use super::tags::{LONGEST_TAG, LONGEST_TAG_NAME, MOST_TAG_BYTES, MOST_TAGS};
 use super::{Failure, Tags, tags};
 use crate::rules::{Message, NotationText, Variant, excerpt, message};
 
 /// The moves of one record, with all its variations.
 pub const MOST_NODES: usize = 200_000;
 
-/// A game's tags travel with every answer about it, so they stay small.
-const MOST_TAGS: usize = 100;
-const MOST_TAG_BYTES: usize = 16 << 10;
-const LONGEST_TAG_NAME: usize = 50;
-const LONGEST_TAG: usize = 1_000;
-
 const MOST_WARNINGS: usize = 50;
+
+pub fn too_many_moves() -> Failure {
+    let message = message!(
+        "A record can hold {MOST_NODES} moves, with its variations.",
+        "一局棋连同变着最多 {MOST_NODES} 步。"
+    );
+    Failure::too_large(MOST_NODES, message)
+}
 
 pub type NodeId = usize;
 
@@ -132,11 +135,7 @@ impl Draft {
     pub fn add(&mut self, parent: NodeId, text: &str) -> Result<NodeId, Failure> {
         let id = self.nodes.len();
         if id > MOST_NODES {
-            let message = message!(
-                "A record can hold {MOST_NODES} moves, with its variations.",
-                "一局棋连同变着最多 {MOST_NODES} 步。"
-            );
-            return Err(Failure::too_large(MOST_NODES, message));
+            return Err(too_many_moves());
         }
         // No move is this long. What fits is kept for the message that will say so.
         let text = NotationText::from(text).unwrap_or_else(|_| {

@@ -47,6 +47,12 @@ impl Failure {
         ))
     }
 
+    /// Of the disk, or of an archive.
+    pub fn unreadable(error: impl std::fmt::Display) -> Failure {
+        Cause::UnreadableRecord
+            .because(message!("The file cannot be read: {error}.", "文件无法读取：{error}。"))
+    }
+
     pub(super) fn no_game() -> Failure {
         Cause::UnreadableRecord.because(message!(
             "No game was found. The file must be PGN, a list of moves, or one of XQF, CBR, CBL, CBF, DhtmlXQ, WXF, SGF and PSQ.",

@@ -3,10 +3,12 @@
 
 use std::ops::Range;
 
+use encoding_rs::Encoding;
+
 use super::draft::Draft;
 use super::encoding::{Decoded, decode};
 use super::gomoku::{contest, move_strings, psq, sgf};
-use super::parts::{LARGEST_FILE, MOST_RECORDS, Part, Parts, line_ends, too_many_bytes};
+use super::parts::{LARGEST_FILE, MOST_RECORDS, Part, Parts, line_ends, too_many_bytes, too_many_records};
 use super::resolve::{Hints, Reading, resolve};
 use super::xiangqi::{cbf, cbl_old, cbr, dhtmlxq, xqf};
 use super::{Failure, foreign, tags, text};
@@ -59,25 +61,57 @@ impl File {
             let (unpacked, parts) = cbl_old::unpack(&bytes)?;
             binary("cbl", "gb18030", unpacked, parts, cbl_old::read)
         } else if let Some(failure) = foreign::by_signature(&bytes) {
-            File::new("unknown", "binary", Content::Foreign(failure), whole, hints)
+            File::refused(failure)
         } else {
-            File::of_text(decode(bytes, hints.encoding), hints)
+            File::of_text(decode(bytes, hints.encoding), 1, hints)
         };
-        if file.parts.len() > MOST_RECORDS {
-            let message = message!(
-                "A file can hold {MOST_RECORDS} records. Split it.",
-                "一个文件最多 {MOST_RECORDS} 局棋，请分成几个文件。"
-            );
-            return Err(Failure::too_large(MOST_RECORDS, message));
-        }
-        Ok(file)
+        file.within_limit()
+    }
+
+    pub(super) fn within_limit(self) -> Result<File, Failure> {
+        if self.parts.len() > MOST_RECORDS { Err(too_many_records(MOST_RECORDS)) } else { Ok(self) }
+    }
+
+    /// One record, which cannot be read.
+    pub fn refused(failure: Failure) -> File {
+        File::new(
+            "unknown",
+            "binary",
+            Content::Foreign(failure),
+            Parts::from_iter(Some(0..0)),
+            Hints::default(),
+        )
+    }
+
+    pub fn is_refused(&self) -> bool {
+        matches!(self.content, Content::Foreign(_))
+    }
+
+    /// Whether a file that begins so can be cut at any `\n`.
+    pub(super) fn has_lines(start: &[u8], hints: Hints) -> bool {
+        let magics = [cbr::RECORD_MAGIC, cbr::LIBRARY_MAGIC, cbl_old::MAGIC];
+        let encoding = Encoding::for_bom(start).map(|(marked, _)| marked).or(hints.encoding);
+        !xqf::recognises(start)
+            && !magics.iter().any(|magic| start.starts_with(magic))
+            && foreign::by_signature(start).is_none()
+            && encoding.is_none_or(Encoding::is_ascii_compatible)
+    }
+
+    /// Takes back the text of the last record, with the line on which it begins. `None` if the file is not text.
+    pub(super) fn take_last(&mut self) -> Option<(String, Option<usize>)> {
+        let Content::Text { text, first_lines, .. } = &mut self.content else { return None };
+        Some((text.split_off(self.parts.pop().map_or(0, |part| part.start)), first_lines.pop()))
     }
 
     fn new(format: &'static str, encoding: &str, content: Content, parts: Parts, hints: Hints) -> File {
         File { format, encoding: encoding.to_ascii_lowercase(), warnings: Vec::new(), content, parts, hints }
     }
 
-    fn of_text(Decoded { text, encoding, is_guess }: Decoded, hints: Hints) -> File {
+    pub(super) fn of_text(
+        Decoded { text, encoding, is_guess }: Decoded,
+        first_line: usize,
+        hints: Hints,
+    ) -> File {
         let whole = || Parts::from_iter(Some(0..text.len()));
         let refused =
             |failure| File::new("unknown", encoding.name(), Content::Foreign(failure), whole(), hints);
@@ -105,7 +139,7 @@ impl File {
         let next_line = |line: &mut usize, part: &Range<usize>| {
             Some(std::mem::replace(line, *line + line_ends(&text[part.clone()])))
         };
-        let first_lines = parts.iter().scan(1, next_line).collect();
+        let first_lines = parts.iter().scan(first_line, next_line).collect();
         let mut file =
             File::new(format, encoding.name(), Content::Text { text, first_lines, read }, parts, hints);
         file.warnings.extend(is_guess.then(|| file.guess_warning()));
@@ -138,17 +172,9 @@ impl File {
         self.parts.len()
     }
 
-    /// The records' indices, in runs that end with the record that reaches either amount.
-    pub fn batches(&self, records: usize, bytes: usize) -> Vec<Range<usize>> {
-        let (mut batches, mut first, mut size) = (Vec::new(), 0, 0);
-        for (end, part) in (1..).zip(&self.parts) {
-            size += part.len();
-            if end - first == records || size >= bytes || end == self.count() {
-                batches.push(first..end);
-                (first, size) = (end, 0);
-            }
-        }
-        batches
+    /// The bytes of a record.
+    pub fn size(&self, index: usize) -> usize {
+        self.parts[index].len()
     }
 
     /// `index` is below [`count`](File::count).

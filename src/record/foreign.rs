@@ -29,7 +29,7 @@ fn refusal(Message { en, zh }: Message) -> Failure {
     Cause::UnreadableRecord.because(message!("No game was found. {en}", "没有找到棋谱。{zh}"))
 }
 
-fn document(kind: &str) -> Failure {
+pub fn document(kind: &str) -> Failure {
     refusal(message!(
         "This seems to be {kind}. Send the record itself, as its program saves it or as plain text.",
         "这似乎是 {kind} 内容。请直接发送棋谱文件或纯文本。"
@@ -46,7 +46,8 @@ pub fn by_signature(bytes: &[u8]) -> Option<Failure> {
             "这似乎是 {kind} 压缩包，请先解压。"
         ))
     };
-    kind(ARCHIVES).map(archive).or_else(|| kind(DOCUMENTS).map(document))
+    let is_tar = bytes.get(257..262) == Some(b"ustar");
+    kind(ARCHIVES).or(is_tar.then_some("tar")).map(archive).or_else(|| kind(DOCUMENTS).map(document))
 }
 
 /// Whatever moves such a text seems to hold are there by chance, or quoted.

@@ -19,6 +19,18 @@ pub fn sign(glyph: u8) -> Option<&'static str> {
     SIGNS.iter().find(|&&(_, known)| known == glyph).map(|&(sign, _)| sign)
 }
 
+/// A move's mark, or else PGN's form, such as `$14`.
+pub fn name(glyph: u8) -> String {
+    sign(glyph).filter(|_| is_move_mark(glyph)).map_or_else(|| format!("${glyph}"), String::from)
+}
+
+/// By any of its signs, or by its number.
+pub fn named(text: &str) -> Option<u8> {
+    let text: String = text.trim().chars().map(crate::rules::plain).collect();
+    let by_sign = SIGNS.into_iter().find_map(|(sign, glyph)| (sign == text).then_some(glyph));
+    by_sign.or_else(|| text.strip_prefix('$').unwrap_or(&text).parse().ok().filter(|&glyph| glyph > 0))
+}
+
 /// The longest sign that `text` starts with, and its glyph.
 pub fn at_start(text: &str) -> Option<(&'static str, u8)> {
     SIGNS.into_iter().filter(|(sign, _)| text.starts_with(sign)).max_by_key(|(sign, _)| sign.len())

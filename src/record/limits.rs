@@ -1,6 +1,6 @@
 //! The limits on a record's texts. They are those of a game that is played here.
 
-use super::{Failure, Notes};
+use super::Failure;
 use crate::rules::message;
 use crate::text::Comment;
 
@@ -19,12 +19,6 @@ pub(super) fn check_comments<'a>(comments: impl Iterator<Item = &'a String>) -> 
         }
     }
     if bytes > MOST_COMMENT_BYTES { Err(too_many_comments()) } else { Ok(()) }
-}
-
-pub(super) fn check_notes(notes: &Notes) -> Result<(), Failure> {
-    let in_variations =
-        notes.variations.iter().flat_map(|line| line.comments.values().chain(&line.introduction));
-    check_comments(notes.comments.values().chain(in_variations))
 }
 
 pub fn too_many_comments() -> Failure {

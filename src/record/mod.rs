@@ -7,9 +7,11 @@
 //! Neither way is anything lost in silence: a reader warns of what it passes over, and a writer says what its
 //! format could not hold.
 
+mod archive;
 mod chess;
 mod date;
 mod draft;
+mod editing;
 mod encoding;
 mod failure;
 mod file;
@@ -20,6 +22,7 @@ mod gomoku;
 mod limits;
 mod omissions;
 mod parts;
+mod pieces;
 mod resolve;
 mod result;
 pub mod tags;
@@ -32,13 +35,19 @@ mod xiangqi;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+pub use archive::{
+    Archive, DEEPEST_FOLDER, LARGEST_UNPACKED, MOST_ENTRIES, MOST_RECORDS_IN_ARCHIVE, Visit, is_litter,
+    unpack,
+};
+pub use date::Date;
 pub use draft::MOST_NODES;
+pub use editing::{EditError, EditableTree, MainLine, NodeEdit, NodeId, TreeEdit, TreeNode};
 pub use failure::{Cause, Failure};
 pub use file::File;
-pub use glyphs::sign as glyph_sign;
+pub use glyphs::{name as glyph_name, named as named_glyph, sign as glyph_sign};
 pub use limits::{MOST_COMMENT_BYTES, too_many_comments};
 pub use omissions::left_out_of_copy;
-pub use parts::{LARGEST_FILE, MOST_RECORDS};
+pub use parts::{LARGEST_FILE, MOST_RECORDS, too_many_bytes, too_many_records};
 pub use resolve::{Hints, Reading};
 pub use result::GameResult;
 pub use tags::Tags;
@@ -79,15 +88,21 @@ pub type Comments = BTreeMap<usize, String>;
 /// PGN's numeric annotation glyphs (1 is `!`, 4 is `??`), by the ply of the move that they judge.
 pub type Glyphs = BTreeMap<usize, Vec<u8>>;
 
+/// What tells a move from others like it that have stood in the same place, by its ply. It goes into the move's
+/// [`NodeId`]. Only a tree that has been edited has any.
+pub type Serials = BTreeMap<usize, u32>;
+
+/// With the main line, this is the whole [`Tree`], line by line.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Notes {
     pub comments: Comments,
     pub glyphs: Glyphs,
+    pub serials: Serials,
     /// A parent comes before its variations.
     pub variations: Vec<Variation>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Variation {
     /// The index of the variation that it leaves, or `None` for the main line.
     pub parent: Option<usize>,
@@ -98,14 +113,37 @@ pub struct Variation {
     pub introduction: Option<String>,
     pub comments: Comments,
     pub glyphs: Glyphs,
+    pub serials: Serials,
 }
 
 impl Notes {
+    pub fn is_empty(&self) -> bool {
+        *self == Notes::default()
+    }
+
+    /// With those of its variations.
+    pub fn all_comments(&self) -> impl Iterator<Item = &String> {
+        let in_variations =
+            self.variations.iter().flat_map(|line| line.comments.values().chain(&line.introduction));
+        self.comments.values().chain(in_variations)
+    }
+
+    #[must_use]
+    pub fn without_comments(mut self) -> Notes {
+        self.comments.clear();
+        for variation in &mut self.variations {
+            variation.comments.clear();
+            variation.introduction = None;
+        }
+        self
+    }
+
     /// What is left of them when the main line ends after `ply` moves.
     #[must_use]
     pub fn until(mut self, ply: usize) -> Notes {
         self.comments.split_off(&(ply + 1));
         self.glyphs.split_off(&(ply + 1));
+        self.serials.split_off(&(ply + 1));
         let (mut kept, mut new_index) = (Vec::new(), Vec::new());
         for variation in self.variations {
             let parent = variation.parent.map_or((variation.ply <= ply).then_some(None), |parent| {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Failure;
 use crate::rules::message;
 
-/// In bytes, also after unpacking.
+/// Of a file that has to be held whole: an upload, or one in a binary format.
 pub const LARGEST_FILE: usize = 64 << 20;
 pub const MOST_RECORDS: usize = 100_000;
 
@@ -28,6 +28,12 @@ pub fn too_many_bytes() -> Failure {
             "文件（解压后）最大 {LARGEST_FILE} 字节。"
         ),
     )
+}
+
+pub fn too_many_records(most: usize) -> Failure {
+    let message =
+        message!("A file can hold {most} records. Split it.", "一个文件最多 {most} 局棋，请分成几个文件。");
+    Failure::too_large(most, message)
 }
 
 /// The parts of a text that begin at `starts`. The first also takes whatever comes before it. One part more than

@@ -33,7 +33,7 @@ pub fn resolve(mut draft: Draft, hints: Hints) -> Result<Reading, Failure> {
     // Before, since each attempt copies them, and after, since a bad variation becomes a comment.
     limits::check_comments(draft.nodes.iter().flat_map(|node| [&node.comment, &node.introduction]))?;
     let Attempt { history, notes, mut warnings, end } = best_attempt(&draft, hints.variant)?;
-    limits::check_notes(&notes)?;
+    limits::check_comments(notes.all_comments())?;
     if tags::title(&draft.tags).is_some_and(|title| !Title::fits(title)) {
         let longest = Title::LONGEST;
         warnings.push(message!(

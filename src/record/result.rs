@@ -22,6 +22,10 @@ impl GameResult {
         outcome.is_result().then(|| outcome.winner.map_or(Draw, Win))
     }
 
+    pub fn outcome(self) -> Outcome {
+        Outcome::recorded(self.winner())
+    }
+
     pub fn winner(self) -> Option<Side> {
         if let Win(side) = self { Some(side) } else { None }
     }

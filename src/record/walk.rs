@@ -71,10 +71,12 @@ pub fn walk<B: Board>(
             introduction: filled(introduction),
             comments: walked.comments,
             glyphs: walked.glyphs,
+            ..Variation::default()
         });
         forks.extend(walked.forks);
     }
-    Attempt { history: of_its_variant(game), notes: Notes { comments, glyphs, variations }, warnings, end }
+    let notes = Notes { comments, glyphs, variations, ..Notes::default() };
+    Attempt { history: of_its_variant(game), notes, warnings, end }
 }
 
 /// Its forks come back with the earliest last, which is the first that a stack gives back.

@@ -168,6 +168,16 @@ impl GameHistory {
         with_history!(self, history => history.board().fen())
     }
 
+    /// See [`History::boards`].
+    pub fn fens(&self) -> Box<dyn Iterator<Item = String> + '_> {
+        with_history!(self, history => Box::new(history.boards().map(|board| board.fen())))
+    }
+
+    /// The same start with other moves, which are applied without being judged.
+    pub fn with_moves(&self, moves: &[MoveText]) -> Option<GameHistory> {
+        GameHistory::restore(self.variant(), &self.start_fen(), moves.iter().map(MoveText::as_str))
+    }
+
     /// See [`History::previous`].
     pub fn previous_fen(&self) -> String {
         with_history!(self, history => history.previous().fen())
@@ -281,6 +291,14 @@ impl GameHistory {
         let mut earlier = self.clone();
         with_history!(&mut earlier, history => *history = history.until(ply));
         earlier
+    }
+
+    /// See [`History::last_move`].
+    #[must_use]
+    pub fn last_move(&self) -> GameHistory {
+        let mut tail = self.clone();
+        with_history!(&mut tail, history => *history = history.last_move());
+        tail
     }
 
     /// See [`History::standing`].

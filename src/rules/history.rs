@@ -111,6 +111,14 @@ impl<B: Board> History<B> {
         earlier
     }
 
+    /// The last move alone, from the position before it.
+    #[must_use]
+    pub fn last_move(&self) -> Self {
+        let mut tail = History::new(self.previous().clone());
+        self.moves.last().into_iter().for_each(|&mv| tail.push(mv));
+        tail
+    }
+
     /// The ending that holds even if the moves were only copied: nobody can play on from it.
     pub fn standing(&self) -> Option<Outcome> {
         let too_long = self.moves.len() >= MAX_PLIES;
@@ -149,6 +157,12 @@ impl<B: Board> History<B> {
     /// The side that plays, or played, the move after `ply` moves.
     pub fn turn_at(&self, ply: usize) -> Side {
         if ply.is_multiple_of(2) { self.start.turn() } else { !self.start.turn() }
+    }
+
+    /// The start, and the position after each move.
+    pub fn boards(&self) -> impl Iterator<Item = B> {
+        let mut moves = self.moves.iter();
+        std::iter::successors(Some(self.start().clone()), move |board| Some(board.after(*moves.next()?)))
     }
 
     /// Goes through the moves, with the board that each one left.

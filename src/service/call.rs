@@ -47,6 +47,11 @@ impl Caller {
         !matches!(self.proof, Proof::Nothing)
     }
 
+    /// The server's owner, or someone for whom a command acts.
+    pub(super) fn is_operator(&self) -> bool {
+        matches!(self.proof, Proof::Operator) || self.player.is_local() && self.is_proven()
+    }
+
     /// How much of something this caller may have, if a player may have `limit`. The owner has no limits.
     pub(super) fn allowance(&self, limit: usize) -> usize {
         if self.player.is_local() && self.is_proven() { usize::MAX } else { limit }

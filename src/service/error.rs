@@ -54,6 +54,17 @@ impl Error {
         Error::NotFound(message!("You have no save with this id.", "找不到这个存档。"))
     }
 
+    pub fn no_such_collection() -> Error {
+        Error::NotFound(message!("You have no collection with this id.", "找不到这个棋谱集。"))
+    }
+
+    pub fn no_such_node() -> Error {
+        Error::NotFound(message!(
+            "The tree has no node with this id. It may have been deleted.",
+            "棋谱中没有这个节点，它可能已被删除。"
+        ))
+    }
+
     pub fn no_such_invitation() -> Error {
         Error::NotFound(message!(
             "No invitation has this code. It may have been withdrawn or have lapsed.",
@@ -137,7 +148,7 @@ impl From<SetupError> for Error {
 impl From<StoreError> for Error {
     fn from(error: StoreError) -> Error {
         match error {
-            StoreError::Conflict(Conflict::GameChanged) => Error::Overtaken,
+            StoreError::Conflict(Conflict::Changed) => Error::Overtaken,
             StoreError::Conflict(Conflict::KeyTaken) => Error::KeyReused,
             // A game is locked before anything is added to it, so the owner that can have gone is the player.
             StoreError::Conflict(Conflict::OwnerGone) => Error::unknown_token(),

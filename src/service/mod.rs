@@ -4,10 +4,12 @@
 
 mod accounts;
 mod call;
+mod catalog;
 mod engines;
 mod error;
 mod games;
 mod hub;
+mod imports;
 mod limits;
 mod lists;
 mod lobby;
@@ -30,16 +32,21 @@ pub use accounts::{
     RecoveryCode, Renaming, SignIn, SignedIn, Token, Username, digest,
 };
 pub use call::{Call, Caller, Proven, Viewer};
+pub use catalog::{
+    Catalog, CollectionEdit, DEEPEST_COLLECTION, Exploration, Hit, Listing, MOST_COLLECTED, MOST_COLLECTIONS,
+    Search, SeenCollection,
+};
 pub use engines::OutsideEngine;
 pub use error::{Error, Result};
 pub use games::access::named_ply;
 pub use games::{Action, Choices, Described, Games, NewGame, Origin, SideChoice, goal_of};
+pub use imports::{Content, Counts, ImportOptions, Imported, Imports, Progress, Report, Source, Sources};
 pub use limits::Limits;
 pub use lobby::{Invitation, Lobby, MOST_CHALLENGES, NewSeek};
 pub use outbound::Outbound;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
-pub use records::{Annotated, ImportOptions, NewSave, Output, Records, Report, SaveEdit};
+pub use records::{Annotated, EditedTree, MoveTree, NewSave, Output, Records, SaveEdit};
 pub use streams::{Broadcast, Feed, MOST_FIRST_EVENTS, Permit, Streams, TournamentUpdate, Update, Watcher};
 pub use study::{Review, Study};
 use tokio::sync::{Notify, mpsc};
@@ -95,6 +102,8 @@ pub struct Services {
     pub streams: Arc<Streams>,
     pub lobby: Arc<Lobby>,
     pub records: Arc<Records>,
+    pub catalog: Arc<Catalog>,
+    pub imports: Arc<Imports>,
     pub study: Arc<Study>,
     pub tournaments: Arc<Tournaments>,
     pub limits: Limits,
@@ -185,12 +194,14 @@ impl Services {
             searches: searches.clone(),
             stopping: stopping.clone(),
         });
+        let catalog = Arc::new(Catalog::new(games.clone(), searches.clone()));
         let scheduler = Scheduler::new(
             store.clone(),
             clock.clone(),
             timekeeper.clone(),
             computer,
             study.clone(),
+            catalog.clone(),
             (work, waiting),
         );
         let records = Arc::new(Records::new(
@@ -199,7 +210,7 @@ impl Services {
             limits,
             lists,
             searches.clone(),
-            stopping.clone(),
+            catalog.clone(),
         ));
         let services = Services {
             accounts: Arc::new(Accounts::new(games.clone(), app_users)),
@@ -211,7 +222,15 @@ impl Services {
                 games: games.clone(),
                 records: records.clone(),
             }),
+            imports: Arc::new(Imports::new(
+                store.clone(),
+                limits,
+                searches.clone(),
+                catalog.clone(),
+                stopping.clone(),
+            )),
             records,
+            catalog,
             games,
             study,
             limits,
@@ -270,7 +289,7 @@ impl Services {
         for (name, help, quota) in [
             ("streams", "Open event streams and long polls", &self.streams.open),
             ("searches", "Searches, running or waiting", &self.searches.running),
-            ("imports", "Imports under way", &self.records.imports),
+            ("imports", "Imports under way", &self.imports.admitted),
         ] {
             let gauge: Gauge = Gauge::default();
             gauge.set(quota.total() as i64);

@@ -13,6 +13,13 @@ impl Db {
         if let Db::Postgres(_) = self { "FOR UPDATE" } else { "" }
     }
 
+    /// The parameters of an `INSERT` of several rows. SQLite looks up numbered ones so slowly that it is given none.
+    pub(super) fn rows_of_values(&self, rows: usize, columns: usize) -> String {
+        let value = |number| if let Db::Postgres(_) = self { format!("${number}") } else { "?".to_owned() };
+        let row = |row| Vec::from_iter((1..=columns).map(|column| value(row * columns + column))).join(", ");
+        format!("({})", Vec::from_iter((0..rows).map(row)).join("), ("))
+    }
+
     /// As [`for_update`](Db::for_update), but others can still add rows that refer to these.
     pub(super) fn for_no_key_update(&self) -> &'static str {
         if let Db::Postgres(_) = self { "FOR NO KEY UPDATE" } else { "" }
@@ -22,6 +29,13 @@ impl Db {
     pub(super) fn for_update_unless_held(&self) -> &'static str {
         if let Db::Postgres(_) = self { "FOR UPDATE SKIP LOCKED" } else { "" }
     }
+}
+
+/// Numbers for an `IN (…)`. The two databases have no common way to bind a list, and a number is safe in any text.
+/// Such a statement should not be kept for reuse: `.persistent(false)`.
+pub(super) fn listed<N: Into<i64>>(numbers: impl IntoIterator<Item = N>) -> String {
+    let numbers = Vec::from_iter(numbers.into_iter().map(|number| number.into().to_string()));
+    if numbers.is_empty() { "NULL".into() } else { numbers.join(", ") }
 }
 
 /// Runs a sqlx query on a [`Db`] or a [`Tx`](super::Tx). The query is compiled once for each database, so it has to

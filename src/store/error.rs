@@ -22,8 +22,8 @@ pub enum StoreError {
 /// The constraints that a write can meet in a race.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Conflict {
-    /// The game has changed or gone since it was read.
-    GameChanged,
+    /// A game, a save or an index has changed or gone since it was read.
+    Changed,
     /// The idempotency key is in use.
     KeyTaken,
     /// The player, seat or game that the row belongs to has been deleted.

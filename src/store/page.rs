@@ -10,9 +10,9 @@ use super::StoreError;
 /// The place after the item that has this `rank` and `id`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cursor {
-    /// When the item was made, or on the leaderboard its rating.
-    pub(super) rank: i64,
-    pub(super) id: String,
+    /// When the item was made, a game's number, or on the leaderboard a rating.
+    pub rank: i64,
+    pub id: String,
 }
 
 impl Default for Cursor {
@@ -53,8 +53,8 @@ pub struct Page<T> {
 /// A row of a list, with an `id`, and a `created_at` or some other `rank`. If it cannot be decoded it keeps its place,
 /// so that it does not hide the others.
 pub(super) struct Listed<T> {
-    place: Cursor,
-    row: sqlx::Result<T>,
+    pub place: Cursor,
+    pub row: sqlx::Result<T>,
 }
 
 impl<'r, R: Row, T: FromRow<'r, R>> FromRow<'r, R> for Listed<T>

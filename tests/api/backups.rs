@@ -17,7 +17,8 @@ async fn a_copy_takes_every_table_and_never_overwrites() {
     for table in upgraded.texts(tables).await {
         assert!(report.contains(&format!(" {table}\n")), "{table}: {report}");
     }
-    for table in source.texts(tables).await {
+    let is_kept = |table: &String| !["comments", "variations"].contains(&table.as_str());
+    for table in source.texts(tables).await.into_iter().filter(is_kept) {
         assert!(report.contains(&format!(" {} {table}\n", source.count(&table).await)), "{table}: {report}");
     }
     assert!(complaint(&arguments).contains("in use already"));
@@ -37,6 +38,8 @@ async fn a_backup_and_its_copy_hold_every_row_of_every_table() {
     let record = player.game(json!({"id": report["records"][0]["game"]}));
     record.save("存").await;
     record.act("review").await.ok();
+    player.new_game(json!({})).await;
+    player.collect(&"1. c3c4 *\n\n".repeat(70), "&duplicates=keep").await;
     OnlineBoard::new(&app, false).await;
     app.stop().await;
     app.database.execute("INSERT INTO jobs (kind, subject, lease) VALUES ('relay', '*', 0)").await;

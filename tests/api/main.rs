@@ -1,13 +1,17 @@
 //! The API, tested over HTTP against a real server and a real database.
 
 mod access;
+mod annotating;
 mod app_users;
 mod arbiters;
+mod archives;
 mod backups;
 mod clocks;
 mod cluster;
+mod collections;
 mod computer;
 mod events;
+mod explorer;
 mod fair_play;
 mod fair_shares;
 mod faults;
@@ -33,6 +37,7 @@ mod records;
 mod requests;
 mod retries;
 mod saves;
+mod search;
 mod seeks;
 mod stopping;
 mod study;

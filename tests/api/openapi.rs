@@ -99,7 +99,7 @@ async fn no_route_shows_or_changes_a_game_or_save_for_a_stranger_and_a_spectator
         let address = path
             .replace("{id}", if is_under_save { save_id } else { game_id })
             .replace("{ply}", "1")
-            .replace("{code}", "x");
+            .replace(['{', '}'], "");
         let with_key = format!("{address}?key={}", key.as_str().unwrap());
         let stranger = app.new_player("客").await;
         let status = async |client: &crate::support::Client, address: &str| {
@@ -128,7 +128,13 @@ async fn no_route_shows_or_changes_a_game_or_save_for_a_stranger_and_a_spectator
         if is_under_game && method == "GET" {
             assert_eq!(status(&nobody, &with_key).await, 200, "{route} as a spectator");
         } else if !is_public {
-            assert_eq!(status(&nobody, &with_key).await, 401, "{route} as a spectator");
+            let takes_other_keys = method == "GET"
+                && ["/v1/tournaments/", "/v1/collections"].iter().any(|start| path.starts_with(start));
+            assert_eq!(
+                status(&nobody, &with_key).await,
+                if takes_other_keys { 404 } else { 401 },
+                "{route} as a spectator"
+            );
         }
     }
     assert_eq!(game.read().await, game.first);
@@ -185,6 +191,7 @@ async fn every_route_refuses_a_stranger_an_ended_session_and_a_banned_player() {
         ("seeks", owner.post("/v1/seeks", json!({"opponent": "local"})).await.ok()),
         ("sessions", owner.get("/v1/sessions").await.ok()["items"][0].clone()),
         ("tournaments", owner.post("/v1/tournaments", json!({"name": "private", "rounds": 1})).await.ok()),
+        ("collections", owner.post("/v1/collections", json!({"name": "private"})).await.ok()),
         ("players", owner.me().await),
     ];
     let ended = app.bearing(&json!(accounts.add_token(&id, false).await.unwrap().reveal()));

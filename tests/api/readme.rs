@@ -14,11 +14,17 @@ fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str>
 
 /// Runs a page's curl blocks in one shell, and looks for each line of its `text` blocks in what they print.
 fn walk_through(page: &str) {
+    walk_through_with(page, &[]);
+}
+
+/// With files that the page takes its reader to have.
+fn walk_through_with(page: &str, files: &[(&str, Vec<u8>)]) {
     if Command::new("curl").arg("--version").output().is_err() {
         assert!(std::env::var_os("CI").is_none(), "CI must have curl");
         return eprintln!("skipped: curl is not installed");
     }
     let database = Database::file();
+    files.iter().for_each(|(name, bytes)| std::fs::write(database.folder.path().join(name), bytes).unwrap());
     let server = Process::guarded(&database);
     let script: String = blocks(page, "sh").filter(|block| block.contains("curl")).collect();
     let script = script.replace("localhost:8080", &server.address().to_string());
@@ -60,4 +66,14 @@ fn the_front_end_guide_is_true() {
 fn the_organisers_guides_are_true() {
     walk_through(include_str!("../../docs/tournaments.md"));
     walk_through(include_str!("../../docs/tournaments.zh.md"));
+}
+
+#[test]
+fn the_coachs_guide_is_true() {
+    let game = |red, moves| format!("[Red \"{red}\"]\n[Date \"19980507\"]\n\n1. 炮二平五 {moves}\n\n");
+    let masters = crate::archives::zip(&[
+        ("全国个人赛/1998.pgn", (game("許銀川", "马8进7 1-0") + &game("呂欽", "马8进7 1/2-1/2")).as_bytes()),
+        ("五羊杯/1998.pgn", game("許銀川", "炮8平5 1-0").as_bytes()),
+    ]);
+    walk_through_with(include_str!("../../docs/database.md"), &[("masters.zip", masters)]);
 }

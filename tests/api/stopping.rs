@@ -75,8 +75,7 @@ async fn the_import_command_says_how_far_it_came_when_it_is_interrupted_or_the_d
         (Some(1), format!("{stored} imported, 0 failed\n").into())
     );
     assert!(
-        String::from_utf8_lossy(&ended.stderr)
-            .contains(&format!("interrupted; stopped after {stored} records"))
+        String::from_utf8_lossy(&ended.stderr).contains(&format!("interrupted; stopped after {stored} of"))
     );
 
     database.execute("UPDATE players SET name = X'ff'").await;

@@ -210,5 +210,5 @@ async fn a_record_of_a_real_board_goes_into_the_booklet_and_names_stay_text() {
     assert!(club.get("export?format=csv").await.text().contains("\"'=1+1\""));
     assert!(club.get("export?format=trf").await.text().starts_with("012 校赛"));
     arbiter.delete(&record.path).await.ok();
-    assert!(club.get("export?format=pgn").await.text().contains("马８进７ 1/2-1/2"));
+    assert!(club.get("export?format=pgn").await.text().contains("马8进7 1/2-1/2"));
 }

@@ -85,9 +85,31 @@ async fn what_the_first_release_left_undone_or_unfolded_is_carried_on() {
         app.database.texts("SELECT resource FROM idempotency_keys WHERE complete = 1").await,
         ["seed"]
     );
-    assert_eq!(app.database.texts("SELECT result FROM games WHERE result IS NOT NULL").await, ["first"; 3]);
+    assert_has!(player.get("/v1/games?result=first&count=true").await.ok(), {"total": 3});
     assert_eq!(app.database.count("seats WHERE was_shared = 1").await, 1);
     assert_eq!(app.database.count("games WHERE variant = 'jieqi'").await, 0);
+}
+
+#[tokio::test]
+async fn a_large_collection_of_the_first_release_is_searchable_at_once_and_indexed_by_a_job() {
+    let database = database_of("0.1.0").await;
+    let copies = "
+        WITH RECURSIVE copies (number) AS (SELECT 1 UNION ALL SELECT number + 1 FROM copies WHERE number < 1000)
+        INSERT INTO games (id, version, variant, created_at, updated_at, turn_since, details, start_fen, mode, status, ply,
+                           turn, previous_fen, last_entry, log)
+        SELECT 'copy' || number, version, variant, created_at + number, updated_at, turn_since, details, start_fen, mode,
+               status, ply, turn, previous_fen, last_entry, log FROM games, copies WHERE names LIKE '%乙%';
+        INSERT INTO seats (game, player, created_at, variant, mode, status)
+        SELECT id, (SELECT player FROM seats s JOIN games g ON g.id = s.game WHERE names LIKE '%乙%'), created_at, variant,
+               mode, status FROM games WHERE id LIKE 'copy%'";
+    database.execute(copies).await;
+    let app = App::on(database, Default::default(), Default::default()).await;
+    let player = app.bearing(&serde_json::from_slice::<Value>(&fixture("0.1.0", "json")).unwrap()["token"]);
+    let wanted = json!({"total": 1001, "items": [{"id": "copy1000"}]});
+    assert_has!(player.get("/v1/games?q=乙&count=true&limit=1").await.ok(), wanted);
+    eventually(async || (app.database.count("players WHERE indexed_to > 1000").await == 1).then_some(()))
+        .await;
+    assert_has!(player.get("/v1/games?q=乙&count=true&limit=1").await.ok(), wanted);
 }
 
 #[tokio::test]

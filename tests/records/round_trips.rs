@@ -44,6 +44,7 @@ fn random_record(variant: Variant, seed: u64, pieces: &[&str]) -> Record {
         for ply in [first, first + 2, first + 3] {
             line = play_on(line.until(ply - 1), 5, chance);
             notes.variations.push(Variation {
+                serials: Default::default(),
                 parent,
                 ply,
                 moves: line.texts()[ply - 1..].to_vec(),

@@ -47,7 +47,7 @@ const KINDS: [Kind; 12] = [
         example: (Code::NotYourTurn, "It is black's turn. Wait for that move."),
         description: "`stale_version`, `not_your_turn`, `not_started` (waiting or paused), `game_over`, `nothing_to_undo`, \
             `undo_not_allowed`, `no_offer`, `offer_open`, `offer_declined` or `seat_taken`, with the `game` as it is if \
-            it is about one. `username_taken`. In a tournament: `round_unfinished`, `round_begun`, `no_pairing`, \
+            it is about one. `main_line_fixed`. `username_taken`. In a tournament: `round_unfinished`, `round_begun`, `no_pairing`, \
             `tournament_started`, `tournament_full` or `tournament_over`.",
     },
     Kind {

@@ -10,7 +10,8 @@ pub use errors::{
     CommandErrors, Conflict, Forbidden, ItemErrors, NotFound, PublicErrors, ReadErrors, Unready, WriteErrors,
 };
 pub use parameters::{
-    EntrantPath, IdPath, InvitePath, Lang, PairingPath, PlyPath, Retry, RoundPath, SpectatorKey, Wait,
+    EntrantPath, GamePath, IdPath, InvitePath, Lang, NodePath, PairingPath, PlyPath, Retry, RoundPath,
+    SpectatorKey, Wait,
 };
 use serde_json::{Value, json};
 use utoipa::openapi::schema::{AnyOfBuilder, ObjectBuilder, SchemaType};
@@ -18,14 +19,26 @@ use utoipa::openapi::{RefOr, Schema};
 use utoipa::{OpenApi, PartialSchema, ToSchema};
 use utoipa_actix_web::AppExt;
 
-use super::routes::{self, ExportFormat};
+use super::routes::{self, Duplicates, ExportFormat, GameFate, ResultFilter};
 use super::views::ProblemView;
+use crate::index::Order;
 use crate::library::Kind;
 use crate::rules::{Language, Notation};
 use crate::service::TournamentFormat;
 
 #[derive(OpenApi)]
-#[openapi(components(schemas(ProblemView, Language, Notation, ExportFormat, TournamentFormat, Kind)))]
+#[openapi(components(schemas(
+    ProblemView,
+    Language,
+    Notation,
+    ExportFormat,
+    TournamentFormat,
+    Kind,
+    Order,
+    ResultFilter,
+    Duplicates,
+    GameFate
+)))]
 struct Outline;
 
 const DESCRIPTION: &str = "Referees, stores and replays xiangqi, gomoku and chess.\n\n\

@@ -45,6 +45,20 @@ pub struct PairingPath {
 
 #[derive(IntoParams)]
 #[into_params(parameter_in = Path)]
+pub struct GamePath {
+    /// The game's id.
+    game: String,
+}
+
+#[derive(IntoParams)]
+#[into_params(parameter_in = Path)]
+pub struct NodePath {
+    /// The node's id.
+    node: String,
+}
+
+#[derive(IntoParams)]
+#[into_params(parameter_in = Path)]
 pub struct RoundPath {
     /// Counted from 1.
     number: usize,

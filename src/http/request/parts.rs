@@ -12,7 +12,7 @@ use utoipa::IntoParams;
 use super::fields;
 use super::input::Input;
 use crate::game::{
-    EntrantId, GameId, InviteCode, PairingId, PlayerId, SaveId, SeekId, SessionId, TournamentId,
+    CollectionId, EntrantId, GameId, InviteCode, PairingId, PlayerId, SaveId, SeekId, SessionId, TournamentId,
 };
 use crate::http::Problem;
 use crate::rules::message;
@@ -53,6 +53,7 @@ macro_rules! identifiers {
 identifiers! {
     GameId => no_such_game,
     SaveId => no_such_save,
+    CollectionId => no_such_collection,
     InviteCode => no_such_invitation,
     PlayerId => no_such_player,
     SessionId => no_such_session,

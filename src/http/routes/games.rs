@@ -7,19 +7,24 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::commands::{Versioned, carry_out};
+use super::filters::{Filters, Sorting};
 use super::position::PositionRequest;
 use super::settings::{self, SideOrRandom};
-use crate::game::{Game, GameId, Millis, Mode, Status, UndoPolicy};
+use crate::game::{Game, GameId, Millis, Mode, UndoPolicy};
 use crate::http::document::{
-    CommandErrors, Conflict, IdPath, ItemErrors, Lang, NotFound, ReadErrors, Retry, Wait, WriteErrors,
+    CommandErrors, Conflict, IdPath, ItemErrors, Lang, NotFound, Retry, SpectatorKey, Wait, WriteErrors,
 };
 use crate::http::request::fields::{self, nullable};
 use crate::http::request::{Id, Identifier, Paging, Params, PlayerBody, Style};
-use crate::http::views::{ClockSettings, GameSummary, GameView, List, copy_answer, game_answer};
+use crate::http::views::{
+    ClockSettings, GameSummary, GameView, List, copy_answer, game_answer, listing_view,
+};
 use crate::http::{Answer, Problem};
+use crate::record::tags;
 use crate::rules::{Variant, message};
-use crate::service::{Action, Choices, GameFilter, Games, Lobby, NewGame, Origin, Proven, Records, Seated};
-use crate::text::Title;
+use crate::service::{
+    Action, Catalog, Choices, Games, Lobby, NewGame, Origin, Proven, Records, Seated, Viewer,
+};
 
 pub fn configure(routes: &mut ServiceConfig) {
     routes
@@ -75,7 +80,7 @@ struct GameRequest {
     from: Option<Source>,
     /// In the place of `fen`: an id from `/v1/variants`, or a Chinese name such as 让双马.
     handicap: Option<String>,
-    /// `hotseat` by default.
+    /// `hotseat` by default. A `record` is not played but edited, and takes the notes of its source with it.
     mode: Option<Mode>,
     /// The caller's side; by default the side to move.
     side: Option<SideOrRandom>,
@@ -96,6 +101,37 @@ struct GameRequest {
     #[schema(value_type = Option<ClockSettings>)]
     clock: Option<Option<ClockSettings>>,
     title: Option<String>,
+    /// Of a `record`, by PGN's names.
+    #[schema(value_type = Option<BTreeMap<String, Option<String>>>)]
+    tags: Option<tags::Changes>,
+}
+
+impl GameRequest {
+    /// Refuses a field that means nothing in its mode.
+    fn check_mode(&self) -> Result<(), Problem> {
+        let of_play = [
+            ("side", self.side.is_some()),
+            ("level", self.level.is_some()),
+            ("think_ms", self.think_ms.flatten().is_some()),
+            ("seed", self.seed.flatten().is_some()),
+            ("undo", self.undo.is_some()),
+            ("clock", matches!(self.clock, Some(Some(_)))),
+        ];
+        match (self.mode == Some(Mode::Record), of_play.into_iter().find(|&(_, is_given)| is_given)) {
+            (true, Some((field, _))) => Err(Problem::invalid(
+                field,
+                message!(
+                    "A `record` is not played, so it has no `{field}`.",
+                    "`record` 不用于对弈，没有 `{field}`。"
+                ),
+            )),
+            (false, _) if self.tags.is_some() => Err(Problem::invalid(
+                "tags",
+                message!("`tags` needs the mode `record`.", "`tags` 须与 `record` 模式一起使用。"),
+            )),
+            _ => Ok(()),
+        }
+    }
 }
 
 impl TryFrom<GameRequest> for NewGame {
@@ -150,7 +186,13 @@ async fn create_game(
     style: Style,
     sent: PlayerBody<GameRequest>,
 ) -> Answer {
+    sent.body.check_mode()?;
+    let tags = sent.body.tags.clone().unwrap_or_default();
     let new: NewGame = sent.body.try_into()?;
+    if new.choices.mode == Some(Mode::Record) {
+        let seated = records.create_record(&sent.call, &new.origin, new.title, &tags).await?;
+        return Ok(game_answer(created(&seated), &seated, style, games.now()));
+    }
     // If the source cannot be read, either the game is refused for that or this repeats a request that has made it.
     let left_out = records.left_behind(&sent.call.caller, &new.origin).await.unwrap_or_default();
     let seated = games.create(&sent.call, new).await?;
@@ -165,41 +207,32 @@ fn created(seated: &Seated<Game>) -> HttpResponseBuilder {
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Filter {
-    /// Only games of this variant.
-    variant: Option<Variant>,
-    /// Only games in this mode.
-    mode: Option<Mode>,
-    /// Only games with this status.
-    status: Option<Status>,
-    /// Only games in which the caller is, or is not, to move.
-    your_turn: Option<bool>,
-    /// Part of the title or of a player's name.
-    q: Option<String>,
+struct Counting {
+    /// Whether the answer has a `total`.
+    count: Option<bool>,
 }
 
-/// List my games
+/// List and search games
 ///
-/// Newest first, without their moves.
+/// The caller's own, or those of a collection. Newest first by default, and without their moves.
 #[utoipa::path(
     tag = "Games",
     security(("token" = [])),
-    params(Filter, Paging, Style),
-    responses((status = 200, body = List<GameSummary>), ReadErrors)
+    params(Filters, Sorting, Counting, Paging, SpectatorKey, Style),
+    responses((status = 200, body = List<GameSummary>), ItemErrors)
 )]
 #[get("/v1/games")]
 async fn list_games(
-    games: Data<Games>,
-    caller: Proven,
+    (catalog, games): (Data<Catalog>, Data<Games>),
+    viewer: Viewer,
     style: Style,
-    filter: Params<Filter>,
+    (filters, sorting, counting): (Params<Filters>, Params<Sorting>, Params<Counting>),
     paging: Params<Paging>,
 ) -> Answer {
-    let Filter { variant, mode, status, your_turn, q } = filter.0;
-    let text = fields::text("q", q)?.map(Title::into).filter(|text: &String| !text.is_empty());
-    let filter = GameFilter { variant, mode, status, your_turn, text };
-    let page = games.list(&caller, &filter, &paging.0.request()?).await?;
-    Ok(HttpResponse::Ok().json(List::of(&page, |seated| GameSummary::new(seated, style, games.now()))))
+    let search = filters.0.search(sorting.0.sort.unwrap_or_default())?;
+    let listing =
+        catalog.search(&viewer, &search, &paging.0.request()?, counting.0.count == Some(true)).await?;
+    Ok(HttpResponse::Ok().json(listing_view(&listing, style, games.now())))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -216,10 +249,13 @@ struct GameEdit {
     side: Option<SideOrRandom>,
     #[schema(minimum = 0, maximum = 10)]
     level: Option<i64>,
+    /// Of a record: those to set, and null for those to remove. `Result` sets its result.
+    #[schema(value_type = Option<BTreeMap<String, Option<String>>>)]
+    tags: Option<tags::Changes>,
     version: Option<u64>,
 }
 
-/// Change a game's title or mode
+/// Change a game's title, mode or tags
 ///
 /// Switches between two players and the computer in mid-game.
 #[utoipa::path(
@@ -231,10 +267,11 @@ struct GameEdit {
 )]
 #[patch("/v1/games/{id}")]
 async fn edit_game(games: Data<Games>, id: Id<GameId>, style: Style, sent: PlayerBody<GameEdit>) -> Answer {
-    let GameEdit { title, mode, side, level, version } = sent.body;
+    let GameEdit { title, mode, side, level, tags, version } = sent.body;
     let title = title.map(|title| fields::text("title", title)).transpose()?;
     let version = sent.call.seen_version(version);
-    let action = Action::Edit { title, mode, side: side.map(Into::into), level: settings::level(level)? };
+    let action =
+        Action::Edit { title, mode, side: side.map(Into::into), level: settings::level(level)?, tags };
     carry_out(&games, &sent.call, &id.0, version, action, style).await
 }
 

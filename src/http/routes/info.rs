@@ -17,13 +17,16 @@ use crate::http::guards::{RateLimits, Signup, Tokenless, bar_to_local};
 use crate::http::request::{LARGEST_BODY, LARGEST_PAGE};
 use crate::http::{Answer, Shared};
 use crate::picture::MOST_FRAMES;
-use crate::record::{LARGEST_FILE, MOST_COMMENT_BYTES, MOST_NODES, MOST_RECORDS};
+use crate::record::{
+    DEEPEST_FOLDER, LARGEST_FILE, LARGEST_UNPACKED, MOST_COMMENT_BYTES, MOST_ENTRIES, MOST_NODES,
+    MOST_RECORDS, MOST_RECORDS_IN_ARCHIVE,
+};
 use crate::rules::MAX_PLIES;
 use crate::service::{
-    GUESSES_AT_ONCE, KEY_LIFETIME, MOST_ARBITERS, MOST_CHALLENGES, MOST_FIRST_EVENTS, MOST_SESSIONS,
-    Password, Username, WEBHOOK_LIFETIME,
+    DEEPEST_COLLECTION, GUESSES_AT_ONCE, KEY_LIFETIME, MOST_ARBITERS, MOST_CHALLENGES, MOST_COLLECTED,
+    MOST_COLLECTIONS, MOST_FIRST_EVENTS, MOST_SESSIONS, Password, Username, WEBHOOK_LIFETIME,
 };
-use crate::text::{Comment, Note, PlayerName, Title};
+use crate::text::{CollectionNote, Comment, Note, PlayerName, Title};
 use crate::tournament::{MOST_ENTRANTS, MOST_IN_ROUND_ROBIN, MOST_ROUNDS};
 
 pub fn configure(routes: &mut ServiceConfig) {
@@ -41,6 +44,16 @@ struct LimitsView {
     /// The moves of one record, with its variations.
     import_moves: usize,
     imports_per_player: usize,
+    /// Of a zip or gzip, unpacked.
+    archive_bytes: usize,
+    archive_entries: usize,
+    archive_records: usize,
+    archive_depth: usize,
+    collections_per_player: usize,
+    collection_depth: usize,
+    /// A game counts once for each collection that it is in.
+    collected_games_per_player: usize,
+    collection_note_characters: usize,
     animation_frames: usize,
     title_characters: usize,
     note_characters: usize,
@@ -131,6 +144,14 @@ async fn get_info(request: HttpRequest) -> HttpResponse {
         import_records: MOST_RECORDS,
         import_moves: MOST_NODES,
         imports_per_player: caps.imports_per_player,
+        archive_bytes: LARGEST_UNPACKED,
+        archive_entries: MOST_ENTRIES,
+        archive_records: MOST_RECORDS_IN_ARCHIVE,
+        archive_depth: DEEPEST_FOLDER,
+        collections_per_player: MOST_COLLECTIONS,
+        collection_depth: DEEPEST_COLLECTION,
+        collected_games_per_player: MOST_COLLECTED,
+        collection_note_characters: CollectionNote::LONGEST,
         animation_frames: MOST_FRAMES,
         title_characters: Title::LONGEST,
         note_characters: Note::LONGEST,

@@ -1,10 +1,13 @@
 //! The routes, a file for each resource: handlers, request bodies and OpenAPI notes.
 
 mod bulk_export;
+mod collections;
 mod commands;
 mod comments;
 mod events;
+mod explorer;
 mod exports;
+mod filters;
 mod games;
 mod imports;
 mod info;
@@ -22,9 +25,13 @@ mod settings;
 mod socket;
 mod study;
 mod tournaments;
+mod trees;
 mod variants;
 
+pub use collections::GameFate;
 pub use exports::ExportFormat;
+pub use filters::ResultFilter;
+pub use imports::Duplicates;
 pub use settings::SideOrRandom;
 use utoipa_actix_web::service_config::ServiceConfig;
 
@@ -42,6 +49,9 @@ pub fn configure(routes: &mut ServiceConfig) {
         .configure(exports::configure)
         .configure(bulk_export::configure)
         .configure(comments::configure)
+        .configure(trees::configure)
+        .configure(explorer::configure)
+        .configure(collections::configure)
         .configure(pictures::configure)
         .configure(invites::configure)
         .configure(seeks::configure)

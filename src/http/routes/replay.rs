@@ -97,19 +97,16 @@ impl Branch {
 )]
 #[get("/v1/games/{id}/replay")]
 async fn replay_game(
-    games: Data<Games>,
     records: Data<Records>,
     viewer: Viewer,
     id: Id<GameId>,
     style: Style,
     branch: Params<Branch>,
 ) -> Answer {
-    let seated = games.read(&viewer, &id.0).await?;
-    let names = seated.names.clone();
-    let replay = move |game| branch.0.of(game).map(|game| json(&Replay::new(game, &names, style)));
+    let replay = move |(game, names)| branch.0.of(game).map(|game| json(&Replay::new(game, &names, style)));
     Ok(HttpResponse::Ok()
         .content_type(ContentType::json())
-        .body(records.with_loaded(viewer.holder(), records.annotated(&seated), replay).await??))
+        .body(records.with_loaded(viewer.holder(), records.annotated_game(&viewer, &id.0), replay).await??))
 }
 
 /// Replay a save

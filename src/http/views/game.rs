@@ -267,6 +267,10 @@ pub struct GameSummary {
     #[serde(flatten)]
     position: PositionHead,
     last_move: Option<MoveView>,
+    /// In a search by position: the ply after which it first stood.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    found_at: Option<usize>,
 }
 
 impl GameSummary {
@@ -283,7 +287,11 @@ impl GameSummary {
             .map(|facts| MoveView::new(facts, tail.timings().last()));
         let head =
             GameHead::new(seated, state, (tail.history().variant(), start_fen), seated.game.progress(), now);
-        GameSummary { head, position, last_move }
+        GameSummary { head, position, last_move, found_at: None }
+    }
+
+    pub(super) fn found_at(self, found_at: Option<usize>) -> GameSummary {
+        GameSummary { found_at, ..self }
     }
 }
 

@@ -3,9 +3,10 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::Instant;
 use crate::record::Cause;
 use crate::rules::Language;
-use crate::service::Report;
+use crate::service::{Counts, Progress, Report};
 
 #[derive(Serialize, ToSchema)]
 struct RecordError {
@@ -23,6 +24,14 @@ struct RecordError {
 struct ImportedRecord {
     /// The new game's id. Null after an error, and in a dry run.
     game: Option<String>,
+    /// True if it was skipped, since it is that `game` already.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    duplicate: Option<bool>,
+    /// Its file, in a zip.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    file: Option<String>,
     /// What was left out, cut, or kept only as a comment.
     warnings: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -40,6 +49,8 @@ pub struct ImportView {
     /// About the file as a whole, such as that its encoding was guessed.
     warnings: Vec<String>,
     imported: usize,
+    /// Duplicates.
+    skipped: usize,
     failed: usize,
     /// In the file's order.
     records: Vec<ImportedRecord>,
@@ -47,9 +58,11 @@ pub struct ImportView {
 
 impl ImportView {
     pub fn new(report: &Report, language: Language) -> ImportView {
-        let records = report.records.iter().map(|record| match record {
+        let records = report.records.iter().map(|(place, record)| match record {
             Ok(imported) => ImportedRecord {
                 game: imported.game.as_ref().map(ToString::to_string),
+                duplicate: imported.is_duplicate.then_some(true),
+                file: place.file.as_deref().map(String::from),
                 warnings: imported.warnings.iter().map(|warning| warning.text(language).to_owned()).collect(),
                 error: None,
             },
@@ -62,17 +75,19 @@ impl ImportView {
                     line: failure.line,
                     text,
                 };
-                ImportedRecord { game: None, warnings: Vec::new(), error: Some(error) }
+                let file = place.file.as_deref().map(String::from);
+                ImportedRecord { game: None, duplicate: None, file, warnings: Vec::new(), error: Some(error) }
             }
         });
-        let imported = report.records.iter().filter(|record| record.is_ok()).count();
+        let Counts { imported, skipped, failed, .. } = report.counts;
         let (format, encoding) = (report.format, report.encoding.clone());
         ImportView {
             format,
             encoding,
             warnings: report.warnings.iter().map(|warning| warning.text(language).to_owned()).collect(),
             imported,
-            failed: report.records.len() - imported,
+            skipped,
+            failed,
             records: records.collect(),
         }
     }
@@ -95,6 +110,9 @@ pub(super) struct ReportMembers {
     imported: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
+    skipped: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
     failed: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
@@ -103,15 +121,43 @@ pub(super) struct ReportMembers {
 
 impl From<ImportView> for ReportMembers {
     fn from(
-        ImportView { format, encoding, warnings, imported, failed, records }: ImportView,
+        ImportView { format, encoding, warnings, imported, skipped, failed, records }: ImportView,
     ) -> ReportMembers {
         ReportMembers {
             format: Some(format),
             encoding: Some(encoding),
             warnings: Some(warnings),
             imported: Some(imported),
+            skipped: Some(skipped),
             failed: Some(failed),
             records: Some(records),
+        }
+    }
+}
+
+/// An import that is under way. When every record is done, it is indexing them.
+#[derive(Serialize, ToSchema)]
+#[schema(as = ImportProgress)]
+pub struct ProgressView {
+    collection: Option<String>,
+    started_at: Instant,
+    /// How many records it has.
+    total: usize,
+    imported: usize,
+    skipped: usize,
+    failed: usize,
+}
+
+impl From<Progress> for ProgressView {
+    fn from(Progress { collection, started_at, counts }: Progress) -> ProgressView {
+        let (Counts { total, imported, skipped, failed }, started_at) = (counts, started_at.into());
+        ProgressView {
+            collection: collection.map(|id| id.to_string()),
+            started_at,
+            total,
+            imported,
+            skipped,
+            failed,
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A nullable field is always present. One that can be missing is marked `nullable = false`.
 
+mod catalog;
 mod game;
 mod import;
 mod moves;
@@ -15,13 +16,15 @@ mod seek;
 mod study;
 mod terminal;
 mod tournament;
+mod tree;
 mod update;
 
 use std::collections::BTreeMap;
 
 use actix_web::{HttpResponse, HttpResponseBuilder};
+pub use catalog::{CollectionView, ExplorerView, listing_view};
 pub use game::{ClockSettings, GameSummary, GameView, copy_answer, game_answer};
-pub use import::ImportView;
+pub use import::{ImportView, ProgressView};
 pub use moves::MoveView;
 pub use player::{PlayerView, ProfileView, RatingView};
 pub use position::{PositionView, position_answer};
@@ -33,6 +36,7 @@ pub use seek::{SeekView, TermsView};
 use serde::Serialize;
 pub use study::{AnalysisView, LineView, ReviewView};
 pub use tournament::{EntrantView, PairingView, RoundView, StandingView, TournamentView};
+pub use tree::{EditedNode, TreeView};
 pub use update::event_of;
 use utoipa::ToSchema;
 
@@ -41,7 +45,7 @@ use crate::game::Time;
 use crate::rules::{Color, Side, Variant};
 use crate::service::Page;
 
-/// One page of a list, newest first.
+/// One page of a list.
 #[derive(Serialize, ToSchema)]
 pub struct List<T> {
     items: Vec<T>,
@@ -50,11 +54,15 @@ pub struct List<T> {
     /// The ids of items that belong on this page and cannot be read, if there are any.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     damaged: Vec<String>,
+    /// How many items all pages have, if `count` asked for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    total: Option<u64>,
 }
 
 impl<T> List<T> {
     pub fn new(items: impl IntoIterator<Item = T>, next: Option<String>) -> List<T> {
-        List { items: items.into_iter().collect(), next, damaged: Vec::new() }
+        List { items: items.into_iter().collect(), next, damaged: Vec::new(), total: None }
     }
 
     pub fn whole(items: impl IntoIterator<Item = T>) -> List<T> {
@@ -66,6 +74,7 @@ impl<T> List<T> {
             items: page.items.iter().map(view).collect(),
             next: page.next.as_ref().map(ToString::to_string),
             damaged: page.damaged.clone(),
+            total: None,
         }
     }
 }

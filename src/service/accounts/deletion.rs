@@ -62,9 +62,9 @@ impl Accounts {
 /// Says whether there may be more.
 async fn delete_some_games(mut tx: Tx, player: PlayerId) -> Result<bool> {
     tx.lock_player(&player).await?;
-    let Usage { items, bytes } = tx.delete_offline_games(&player, GAMES_AT_ONCE.into()).await?;
+    let Usage { items, bytes } = tx.delete_offline_games(&player, None, GAMES_AT_ONCE.into()).await?;
     tx.add_usage(&player, Usage { items: -items, bytes: -bytes }).await?;
-    Ok(items == i64::from(GAMES_AT_ONCE))
+    Ok(tx.delete_some_of_index(&player).await? || items == i64::from(GAMES_AT_ONCE))
 }
 
 async fn delete_the_rest(mut tx: Tx, player: PlayerId) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Loading a game for someone. One that they may not see is not found.
 
-use crate::game::{Game, GameId, Line, Ply, Refusal, Seat, StateConflict};
+use crate::game::{Game, GameId, Line, PlayerId, Ply, Refusal, Seat, ShareKey, StateConflict};
 use crate::rules::message;
 use crate::service::{Caller, Error, Result, Seated, Viewer};
 use crate::store::{Store, StoredGame};
@@ -33,7 +33,7 @@ pub async fn load_any(store: &Store, id: &GameId) -> Result<Option<Seated<Game>>
     Ok(stored(store, id).await?.map(|stored| stored.into_seated(0)).transpose()?)
 }
 
-/// From the viewer's seat, by a player's share key, or else as one who follows its tournament.
+/// From the viewer's seat, by a player's share key, in a collection, or else as one who follows its tournament.
 pub async fn seen_by(store: &Store, stored: Option<StoredGame>, viewer: &Viewer) -> Result<Seated<Game>> {
     let stored = stored.ok_or_else(Error::no_such_game)?;
     let (player, key) = match viewer {
@@ -48,8 +48,22 @@ pub async fn seen_by(store: &Store, stored: Option<StoredGame>, viewer: &Viewer)
             }
         }
     };
-    let follows = async { store.read().await?.follows_game(&stored.id, player, key).await };
-    if Box::pin(follows).await? { Ok(stored.into_watched()?) } else { Err(Error::no_such_game()) }
+    Box::pin(seen_from_outside(store, stored, player, key)).await
+}
+
+async fn seen_from_outside(
+    store: &Store,
+    stored: StoredGame,
+    player: Option<&PlayerId>,
+    key: Option<&ShareKey>,
+) -> Result<Seated<Game>> {
+    let mut db = store.read().await?;
+    let collector = db.collector_of(&stored.id, key).await?;
+    match stored.occupants.iter().position(|one| Some(&one.player) == collector.as_ref()) {
+        Some(place) => Ok(Seated { seat: None, is_published: key.is_none(), ..stored.into_seated(place)? }),
+        None if db.follows_game(&stored.id, player, key).await? => Ok(stored.into_watched()?),
+        None => Err(Error::no_such_game()),
+    }
 }
 
 fn played_by(stored: Option<StoredGame>, caller: &Caller) -> Result<Seated<Game>> {

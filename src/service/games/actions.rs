@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 
 use super::access::{load_own, stale};
 use super::{Change, Games, SideChoice};
-use crate::game::{Command, Edit, Game, GameId, Mode, OfferKind};
+use crate::game::{Command, Edit, Game, GameId, Header, Mode, OfferKind, Refusal};
+use crate::record::{GameResult, tags};
 use crate::rules::MoveText;
 use crate::service::error::until_settled;
 use crate::service::searches::Reservation;
@@ -19,7 +20,13 @@ pub enum Action {
     Move(String),
     Resign(Option<SideChoice>),
     Offer(OfferKind),
-    Edit { title: Option<Option<Title>>, mode: Option<Mode>, side: Option<SideChoice>, level: Option<u8> },
+    Edit {
+        title: Option<Option<Title>>,
+        mode: Option<Mode>,
+        side: Option<SideChoice>,
+        level: Option<u8>,
+        tags: Option<tags::Changes>,
+    },
 }
 
 impl Games {
@@ -84,6 +91,9 @@ impl Games {
             call.transact(&self.store, id.as_str(), async |mut tx| change.write(&mut tx).await).await?;
         }
         reservation.into_iter().for_each(Reservation::keep);
+        if seated.game.state.is_record() {
+            seated.names = seated.game.state.header.names.clone();
+        }
         if seated.game.state.is_rated && seated.game.state.outcome().is_some() {
             // The ratings were settled within the transaction.
             return Box::pin(load_own(&self.store, &call.caller, id, None)).await;
@@ -104,12 +114,29 @@ impl Games {
                     kind == OfferKind::Draw && self.computer.would_draw(caller, game).await?;
                 Command::Offer { kind, computer_would_draw }
             }
-            Action::Edit { title, mode, side, level } => Command::Edit(Edit {
-                title: title.clone().map(|title| title.map(String::from)),
-                mode: *mode,
-                side: resolve(side)?,
-                level: *level,
-            }),
+            Action::Edit { title, mode, side, level, tags } => {
+                let retagged =
+                    tags.as_ref().map(|changes| retagged(game, changes)).transpose()?.unwrap_or_default();
+                Command::Edit(Edit {
+                    title: title.clone().map(|title| title.map(String::from)).or(retagged.title),
+                    mode: *mode,
+                    side: resolve(side)?,
+                    level: *level,
+                    header: retagged.header,
+                })
+            }
         })
     }
+}
+
+/// A title that came from the tags follows them.
+fn retagged(game: &Game, changes: &tags::Changes) -> Result<Edit> {
+    let (state, variant) = (&game.state, game.history().variant());
+    let (new, result) =
+        tags::edit((&state.header.tags, state.outcome().and_then(GameResult::of)), changes, variant)
+            .map_err(|message| Refusal::Invalid { field: "tags", message })?;
+    let title_of = |tags| tags::title(tags).map(Title::start_of).map(String::from);
+    let title = (state.title == title_of(&state.header.tags)).then(|| title_of(&new));
+    let header = Header { names: tags::players(&new, variant), tags: new };
+    Ok(Edit { title, header: Some((header, result.map(GameResult::outcome))), ..Edit::default() })
 }

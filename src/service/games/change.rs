@@ -1,4 +1,4 @@
-//! The one place where a game is written, with all that has to go with what happened to it.
+//! The one place where a game is opened or changed, with all that has to go with what happened to it.
 
 use super::results;
 use crate::game::{Event, Game, PlayerId, Revision, Seat, Time, TournamentId};
@@ -101,7 +101,8 @@ impl Change {
             match *event {
                 Event::ModeOrStatusChanged => tx.refresh_seats(id).await?,
                 Event::Invited => tx.update_invite(&self.columns).await?,
-                Event::TookBack { to_ply } => tx.delete_comments_after(id, to_ply).await?,
+                Event::TookBack { to_ply } => tx.cut_notes_after(id, to_ply).await?,
+                Event::Revised => tx.distrust_index_on_game(id).await?,
                 Event::Started
                 | Event::Moved
                 | Event::Offered { .. }

@@ -24,7 +24,7 @@ use super::{
 };
 use crate::game::{Game, GameId, InviteCode, PlayerId, Refusal, Snapshot, Summary, Time};
 use crate::rules::message;
-use crate::store::{Notice, Occupant, Store, Tx};
+use crate::store::{Job, Notice, Occupant, Store, Tx};
 use crate::text::Title;
 
 pub struct Games {
@@ -141,6 +141,10 @@ impl Games {
                     let bytes = tx.leave_seat(&id, &player).await?.ok_or_else(Error::no_such_game)?;
                     storage.add(&mut tx, -1, -bytes).await?;
                     tx.delete_game_if_all_have_left(&id).await?;
+                    // Or the marks of deleted games would pile up for a player who never searches.
+                    if tx.is_index_behind(&player).await? {
+                        tx.leave_job(&Job::Index(player.clone())).await?;
+                    }
                     tx.announce(Notice::Game { id, players: Vec::from_iter(is_online.then_some(player)) });
                     Ok(rematch)
                 })

@@ -101,11 +101,7 @@ pub struct Choices {
 impl Choices {
     pub(super) fn over(self, snapshot: Snapshot) -> Result<Snapshot> {
         if self.mode == Some(Mode::Record) {
-            let message = message!(
-                "A `record` comes only from POST /v1/imports.",
-                "`record` 只能通过 POST /v1/imports 导入。"
-            );
-            return Err(Refusal::Invalid { field: "mode", message }.into());
+            return Err(Error::bug("a record is not opened to be played"));
         }
         let (old, history) = (snapshot.settings, snapshot.line.history());
         let side = self

@@ -6,7 +6,8 @@ use super::Records;
 use crate::ai::Assessment;
 use crate::game::{Game, GameId, Line, Millis, Snapshot, Time, TimeControl};
 use crate::record::{Evaluation, GameResult, Notes, Record, Tags, tags};
-use crate::rules::{Ending, GameHistory, Handicap, MoveText, Side};
+use crate::rules::{BySide, Ending, GameHistory, Handicap, Side};
+use crate::service::error::until_settled;
 use crate::service::games::access::load;
 use crate::service::study::fair_play::require_no_rival;
 use crate::service::study::reviews::stored_review;
@@ -41,11 +42,7 @@ impl Annotated {
             glyphs.split_off(&line.ply);
             glyphs.extend(line.glyphs.clone());
         }
-        let history = GameHistory::restore(
-            history.variant(),
-            &history.start_fen(),
-            moves.iter().map(MoveText::as_str),
-        )?;
+        let history = history.with_moves(&moves)?;
         (self.snapshot.line, self.snapshot.outcome, self.notes.comments, self.notes.glyphs) =
             (Line::untimed(history), None, comments, glyphs);
         Some(self)
@@ -126,13 +123,26 @@ fn date(time: Time) -> String {
 }
 
 impl Records {
-    pub async fn annotated(&self, seated: &Seated<Game>) -> Result<Annotated> {
-        let notes = self.notes(seated).await?;
+    /// With the names of its players.
+    pub async fn annotated_game(
+        &self,
+        viewer: &Viewer,
+        id: &GameId,
+    ) -> Result<(Annotated, BySide<Option<String>>)> {
+        until_settled(|| async {
+            let seated = load(&self.store, viewer, id).await?;
+            Ok((self.annotated(&seated).await?, seated.names))
+        })
+        .await
+    }
+
+    pub(super) async fn annotated(&self, seated: &Seated<Game>) -> Result<Annotated> {
+        let notes = self.notes(seated).await?.notes;
         Ok(Annotated { snapshot: seated.game.snapshot((self.clock)()), tags: tags_of(seated), notes })
     }
 
     /// A game as it is exported, with the scores of its review.
-    pub async fn record(&self, seated: &Seated<Game>) -> Result<Record> {
+    async fn record(&self, seated: &Seated<Game>) -> Result<Record> {
         let mut record = self.annotated(seated).await?.into_record();
         if require_no_rival(&seated.game.state).is_ok() {
             // A damaged review must not lock in the game.
@@ -146,6 +156,6 @@ impl Records {
     }
 
     pub async fn game_record(&self, viewer: &Viewer, id: &GameId) -> Result<Record> {
-        self.record(&load(&self.store, viewer, id).await?).await
+        until_settled(|| async { self.record(&load(&self.store, viewer, id).await?).await }).await
     }
 }

@@ -9,9 +9,9 @@ use crate::booklet::Booklet;
 use crate::game::{GameId, Refusal};
 use crate::record::{Format, GameResult, Record, Tags, Written};
 use crate::rules::{Language, Notation, message};
-use crate::service::{Caller, Cursor, Error, GameFilter, PageRequest, Proven, Result, Viewer, lock};
+use crate::service::{Error, Result, Search, Viewer, lock};
 
-const GAMES_AT_ONCE: u16 = 50;
+const GAMES_AT_ONCE: usize = 200;
 
 /// A part of a file of many records.
 pub enum Entry {
@@ -23,7 +23,6 @@ pub enum Entry {
         result: Option<GameResult>,
     },
     Round(usize),
-    Damaged(String),
 }
 
 impl Records {
@@ -49,11 +48,11 @@ impl Records {
         self.with_loaded(viewer.holder(), load, write).await?
     }
 
-    /// All of a player's games that the filter finds and the output can hold, newest first.
-    pub fn export_all(
+    /// All the games that a search finds and the output can hold.
+    pub async fn export_all(
         self: Arc<Records>,
-        caller: Proven,
-        filter: GameFilter,
+        viewer: Viewer,
+        search: Search,
         output: Output,
         (notation, language): (Notation, Language),
     ) -> Result<impl Stream<Item = Result<Vec<u8>>>> {
@@ -64,25 +63,24 @@ impl Records {
             );
             return Err(Refusal::Invalid { field: "format", message }.into());
         }
-        let listing = Arc::new((self.lists.clone(), caller.player.clone(), filter));
-        let pages = stream::try_unfold(Some(Cursor::default()), move |next| {
-            let listing = listing.clone();
+        let (owner, numbers) = self.catalog.search_whole(&viewer, &search).await?;
+        let (lists, holder, variant) =
+            (self.lists.clone(), viewer.holder().to_owned(), search.criteria.variant);
+        let entries = stream::iter(numbers).chunks(GAMES_AT_ONCE).then(move |numbers| {
+            let (lists, holder, owner) = (lists.clone(), holder.clone(), owner.clone());
             async move {
-                let (Some(after), (lists, player, filter)) = (next, &*listing) else {
-                    return Result::Ok(None);
-                };
-                let page = lists.games(player, filter, &PageRequest { after, limit: GAMES_AT_ONCE }).await?;
-                let games = page.items.into_iter().map(|seated| seated.game);
-                let held = games.filter(|game| output.holds(game.tail.history().variant()));
-                let entries = held
-                    .map(|game| Entry::Game(game.state.id))
-                    .chain(page.damaged.into_iter().map(Entry::Damaged));
-                Ok(Some((stream::iter(Vec::from_iter(entries.map(Ok))), page.next)))
+                let ids =
+                    lists.read(&holder, async move |mut db| db.numbered_ids(&owner, &numbers).await).await?;
+                // The search could not tell the variant of a game that is damaged.
+                let held = ids
+                    .into_iter()
+                    .filter(move |&(_, its)| output.holds(its) && variant.unwrap_or(its) == its);
+                Result::Ok(stream::iter(held.map(|(id, _)| Ok(Entry::Game(id)))))
             }
         });
         let writer = Writer::new(output, message!("Games", "棋谱").text(language), notation, language);
-        let (viewer, head) = (Viewer::Player(Caller::clone(&caller)), writer.head());
-        Ok(self.write_many(viewer, writer, head, pages.try_flatten()))
+        let head = writer.head();
+        Ok(self.write_many(viewer, writer, head, entries.try_flatten()))
     }
 
     /// The games are read only as fast as the file is taken.
@@ -109,7 +107,6 @@ impl Records {
     ) -> Result<Vec<u8>> {
         let (id, pairing) = match entry {
             Entry::Round(number) => return Ok(lock(&writer).round(number).into_bytes()),
-            Entry::Damaged(id) => return lock(&writer).damaged(&id),
             Entry::Game(id) => (id, None),
             Entry::Paired { id, labels, result } => (id, Some((labels, result))),
         };

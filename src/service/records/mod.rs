@@ -1,31 +1,29 @@
-//! Games as records: comments, saves, import, export and pictures.
+//! Games as records: their move trees, saves, exports and pictures.
 
 mod annotated;
-mod comments;
+mod creation;
 mod exports;
-mod imports;
+mod notes;
 mod pictures;
-mod report;
 mod saves;
+mod trees;
 mod writer;
 
 use std::sync::Arc;
 
 pub use annotated::Annotated;
+pub(super) use creation::archived;
 pub(super) use exports::Entry;
-pub use imports::ImportOptions;
-pub use report::Report;
 pub use saves::{NewSave, SaveEdit};
-use tokio_util::sync::CancellationToken;
+pub use trees::{EditedTree, MoveTree};
 pub use writer::Output;
 pub(super) use writer::Writer;
 
 use super::lists::Lists;
 use super::pool::Lane;
-use super::quota::Quota;
 use super::searches::Searches;
 use super::turns::Turns;
-use super::{Limits, Result, WallClock};
+use super::{Catalog, Limits, Result, WallClock};
 use crate::store::Store;
 
 const MOST_LOADED: usize = 8;
@@ -37,11 +35,9 @@ pub struct Records {
     lists: Lists,
     /// For its threads: reading, writing and drawing are too slow for an HTTP worker.
     searches: Arc<Searches>,
-    pub(super) imports: Quota,
-    large_imports: Turns,
+    catalog: Arc<Catalog>,
     /// With its variations a record can take tens of megabytes, so each player has one in memory at a time.
     loaded: Turns,
-    stopping: CancellationToken,
 }
 
 impl Records {
@@ -51,7 +47,7 @@ impl Records {
         limits: Limits,
         lists: Lists,
         searches: Arc<Searches>,
-        stopping: CancellationToken,
+        catalog: Arc<Catalog>,
     ) -> Records {
         Records {
             store,
@@ -59,10 +55,8 @@ impl Records {
             limits,
             lists,
             searches,
-            imports: Quota::new(limits.imports),
-            large_imports: Turns::new(1, 1, 2 * limits.imports),
+            catalog,
             loaded: Turns::new(1, MOST_LOADED - 1, limits.queued_jobs),
-            stopping,
         }
     }
 

@@ -5,6 +5,7 @@ use crate::game::{GameId, PlayerId, Save, SaveId, Snapshot, StateConflict};
 use crate::record::{Notes, Tags, left_out_of_copy};
 use crate::rules::{Message, message};
 use crate::service::call::resource;
+use crate::service::error::until_settled;
 use crate::service::games::access::load_own;
 use crate::service::{Call, Caller, Error, Origin, Page, PageRequest, Proven, Result, SaveFilter};
 use crate::store::SaveColumns;
@@ -41,10 +42,21 @@ impl Records {
         self.lists.saves(&caller.player, filter, page).await
     }
 
+    pub(super) async fn save_with_notes(
+        &self,
+        player: &PlayerId,
+        id: &SaveId,
+    ) -> Result<(Save, Tags, Notes)> {
+        until_settled(|| async {
+            let save = self.save(player, id).await?;
+            let (tags, notes) = self.store.read().await?.save_notes(id, save.version).await?;
+            Ok((save, tags, notes))
+        })
+        .await
+    }
+
     pub async fn annotated_save(&self, player: &PlayerId, id: &SaveId) -> Result<Annotated> {
-        let Save { name, snapshot, .. } = self.save(player, id).await?;
-        let (mut tags, notes) =
-            self.store.read().await?.save_notes(id).await?.ok_or_else(Error::no_such_save)?;
+        let (Save { name, snapshot, .. }, mut tags, notes) = self.save_with_notes(player, id).await?;
         tags.insert("Title".into(), name);
         Ok(Annotated { snapshot, tags, notes })
     }
@@ -55,7 +67,7 @@ impl Records {
         let (tags, notes) = match origin {
             Origin::Game { id, .. } => {
                 let (_turn, seated) = (turn.await?, load_own(&self.store, caller, id, None).await?);
-                let notes = self.notes(&seated).await?;
+                let notes = self.notes(&seated).await?.notes;
                 (seated.game.state.header.tags, notes)
             }
             // The save still has its tags, and most are those that a game gets by itself.
@@ -68,26 +80,33 @@ impl Records {
         Ok(left_out_of_copy((&tags, &notes), (&Tags::new(), &Notes::default())))
     }
 
-    /// A game's tags, comments and variations are saved with it, as far as the saved moves go.
-    async fn copy(&self, caller: &Caller, origin: &Origin) -> Result<(Snapshot, SaveColumns)> {
-        let Annotated { snapshot, tags, notes } = match origin {
+    /// Tags, comments and variations are copied too, as far as the copied moves go.
+    pub(super) async fn copy(&self, caller: &Caller, origin: &Origin) -> Result<Annotated> {
+        let (whole, ply) = match origin {
             Origin::Game { id, ply } => {
-                let whole = self.annotated(&load_own(&self.store, caller, id, None).await?).await?;
-                Annotated { snapshot: whole.snapshot.at(*ply)?, ..whole }
+                let read = || async { self.annotated(&load_own(&self.store, caller, id, None).await?).await };
+                (until_settled(read).await?, *ply)
             }
+            Origin::Save { id, ply } => (self.annotated_save(&caller.player, id).await?, *ply),
             _ => {
                 let snapshot = origin.snapshot(&self.store, caller, (self.clock)()).await?;
-                Annotated { snapshot, tags: Tags::new(), notes: Notes::default() }
+                (Annotated { snapshot, tags: Tags::new(), notes: Notes::default() }, None)
             }
         };
-        let columns = SaveColumns::of(source(origin), &snapshot, &tags, notes.until(snapshot.line.ply()));
+        let snapshot = whole.snapshot.at(ply)?;
+        Ok(Annotated { notes: whole.notes.until(snapshot.line.ply()), snapshot, tags: whole.tags })
+    }
+
+    async fn copy_to_save(&self, caller: &Caller, origin: &Origin) -> Result<(Snapshot, SaveColumns)> {
+        let Annotated { snapshot, tags, notes } = self.copy(caller, origin).await?;
+        let columns = SaveColumns::of(source(origin), &snapshot, &tags, notes);
         Ok((snapshot, columns))
     }
 
     pub async fn create_save(&self, call: &Call, NewSave { name, note, origin }: NewSave) -> Result<Save> {
         let _turn = self.loaded.take(call.player().as_str()).await?;
         let create = async {
-            let (snapshot, columns) = self.copy(&call.caller, &origin).await?;
+            let (snapshot, columns) = self.copy_to_save(&call.caller, &origin).await?;
             let (id, source) = (SaveId::random(&mut rand::rng()), source(&origin).cloned());
             let (name, note) = (name.into(), note.map(String::from));
             let now = (self.clock)();
@@ -118,7 +137,7 @@ impl Records {
     pub async fn edit_save(&self, caller: &Caller, id: &SaveId, edit: SaveEdit) -> Result<Save> {
         let _turn = self.loaded.take(caller.player.as_str()).await?;
         let columns = match &edit.origin {
-            Some(origin) => Some(self.copy(caller, origin).await?.1),
+            Some(origin) => Some(self.copy_to_save(caller, origin).await?.1),
             None => None,
         };
         let (id, player, storage) = (id.clone(), caller.player.clone(), self.limits.storage_of(caller));

@@ -18,7 +18,7 @@ use super::Timekeeper;
 use crate::game::{GameId, Millis, Time};
 use crate::service::error::until_settled;
 use crate::service::games::Computer;
-use crate::service::{Error, Result, Study, WallClock};
+use crate::service::{Catalog, Error, Result, Study, WallClock};
 use crate::store::{Job, Notice, Store};
 
 const SWEEP_INTERVAL: Duration = Duration::from_millis(500);
@@ -73,6 +73,7 @@ struct Worker {
     timekeeper: Arc<Timekeeper>,
     computer: Arc<Computer>,
     study: Arc<Study>,
+    catalog: Arc<Catalog>,
 }
 
 impl Scheduler {
@@ -82,9 +83,14 @@ impl Scheduler {
         timekeeper: Arc<Timekeeper>,
         computer: Arc<Computer>,
         study: Arc<Study>,
+        catalog: Arc<Catalog>,
         (found, waiting): (UnboundedSender<Work>, UnboundedReceiver<Work>),
     ) -> Scheduler {
-        Scheduler { worker: Arc::new(Worker { store, clock, timekeeper, computer, study }), found, waiting }
+        Scheduler {
+            worker: Arc::new(Worker { store, clock, timekeeper, computer, study, catalog }),
+            found,
+            waiting,
+        }
     }
 
     /// It runs until it is dropped.
@@ -189,6 +195,11 @@ impl Worker {
                 }
                 result => result,
             },
+            Work::Job(job @ Job::Index(player)) => {
+                self.catalog.index(player).await?;
+                let job = job.clone();
+                Ok(self.store.transact(async move |mut tx| tx.finish_job(&job).await).await?)
+            }
             Work::Job(Job::Relay(word)) => {
                 let word = word.clone();
                 Ok(self.store.transact(async move |mut tx| tx.relay(word).await).await?)

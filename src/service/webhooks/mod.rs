@@ -33,7 +33,11 @@ impl Webhook {
                     told.extend(Side::BOTH.map(|side| ("game.finished", side)))
                 }
                 Event::Offered { by } => told.push((OFFER, !by)),
-                Event::Moved | Event::TookBack { .. } | Event::ModeOrStatusChanged | Event::Invited => {}
+                Event::Moved
+                | Event::TookBack { .. }
+                | Event::Revised
+                | Event::ModeOrStatusChanged
+                | Event::Invited => {}
             }
         }
         let begins_turn = |event: &Event| {

@@ -73,7 +73,7 @@ async fn update_all(tx: &mut Tx, updates: &[GameUpdate]) -> Result<Vec<Outcome>,
     let results = connection.check(results)?;
     let outcomes = updates.iter().zip(results).map(|(update, result)| {
         if result.rows_affected() == 0 {
-            return Err(StoreError::Conflict(Conflict::GameChanged));
+            return Err(StoreError::Conflict(Conflict::Changed));
         }
         update.notices.iter().for_each(|notice| tx.announce(notice.clone()));
         Ok(())

@@ -30,6 +30,7 @@ pub struct GameDetails {
     retitlings: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     clock: Option<StoredClock>,
+    #[serde(default, skip_serializing_if = "is_default")]
     banked: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     rematch: Option<String>,
@@ -60,9 +61,12 @@ pub struct SaveDetails {
 struct StoredSettings {
     seating: StoredSeating,
     level: u8,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     think: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     seed: Option<u64>,
     undo: Spelt<UndoPolicy>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     control: Option<StoredControl>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     goal: Option<StoredGoal>,

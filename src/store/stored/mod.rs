@@ -9,7 +9,7 @@ mod tournament;
 mod words;
 
 pub use game::{GameDetails, SaveDetails};
-pub use notes::{StoredNotes, StoredVariation};
+pub use notes::StoredNotes;
 pub use review::StoredFinding;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -65,7 +65,7 @@ mod tests {
         let snapshot: Snapshot = from_json::<SaveDetails>("", &save).unwrap().into_snapshot(line);
         assert_eq!(to_json(&SaveDetails::from(&snapshot)), save);
 
-        let notes = r#"{"comments":{"0":"序"},"glyphs":{"1":[3]},"variations":[{"parent":null,"ply":2,"moves":["h7e7"],"introduction":"或","comments":{"2":"顺炮"},"glyphs":{"2":[5]}}]}"#;
+        let notes = r#"{"comments":{"0":"序"},"glyphs":{"1":[3]},"serials":{"1":9},"variations":[{"parent":null,"ply":2,"moves":["h7e7"],"introduction":"或","comments":{"2":"顺炮"},"glyphs":{"2":[5]},"serials":{"2":1}}]}"#;
         let read = Notes::from(from_json::<StoredNotes>("", notes).unwrap());
         assert_eq!(to_json(&StoredNotes::from(read)), notes);
 

@@ -10,7 +10,7 @@ use super::seats::{Occupant, Seated, seat};
 use crate::game::{Game, GameId, InviteCode, Line, Revision, State, Time};
 use crate::store::db::sql;
 use crate::store::stored::{GameDetails, Word, count, from_json, parse, to_json, word};
-use crate::store::{Conflict, Db, Notice, StoreError, Tx, search_text};
+use crate::store::{Conflict, Db, Notice, StoreError, Tx};
 
 /// A game with everyone who sits at it. Who may see it can be told even if it is damaged.
 #[derive(Clone)]
@@ -139,10 +139,8 @@ pub struct GameColumns {
     updated_at: i64,
     turn_since: i64,
     details: String,
-    search: Option<String>,
-    mode: &'static str,
-    status: &'static str,
-    result: Option<&'static str>,
+    pub(super) mode: &'static str,
+    pub(super) status: &'static str,
     ply: i64,
     turn: i64,
     previous_fen: String,
@@ -152,22 +150,20 @@ pub struct GameColumns {
     log: String,
     invite: Option<String>,
     // These never change.
-    variant: &'static str,
+    pub(super) variant: &'static str,
     created_at: i64,
     start_fen: String,
 }
 
 impl GameColumns {
     pub fn bytes(&self) -> i64 {
-        let texts = [self.title.as_ref(), self.search.as_ref(), Some(&self.details), Some(&self.log)];
+        let texts = [self.title.as_ref(), Some(&self.details), Some(&self.log)];
         texts.into_iter().flatten().map(String::len).sum::<usize>() as i64
     }
 
     pub fn of(game: &Game) -> GameColumns {
         let (state, history, progress) = (&game.state, game.history(), game.progress());
         let opening = history.opening().map(|opening| opening.id.to_owned());
-        let [first, second] = state.header.names.0.each_ref().map(Option::as_deref);
-        let result = state.outcome().filter(|outcome| outcome.is_result());
         GameColumns {
             id: state.id.clone(),
             version: state.version.cast_signed(),
@@ -175,10 +171,8 @@ impl GameColumns {
             updated_at: state.updated_at.0,
             turn_since: state.stopwatch.since.0,
             details: to_json(&GameDetails::new(state, opening)),
-            search: search_text::column([state.title.as_deref(), first, second]),
             mode: state.settings.seating.mode().word(),
             status: state.status().word(),
-            result: result.map(|outcome| outcome.winner.map_or("draw", Word::word)),
             ply: progress.ply as i64,
             turn: progress.turn as i64,
             previous_fen: history.previous_fen(),
@@ -194,7 +188,7 @@ impl GameColumns {
     }
 }
 
-/// The columns that can change, as `$1` to `$17`.
+/// The columns that can change, as `$1` to `$15`.
 macro_rules! bind_changing {
     ($query:expr, $game:ident) => {
         $query
@@ -204,10 +198,8 @@ macro_rules! bind_changing {
             .bind($game.updated_at)
             .bind($game.turn_since)
             .bind(&$game.details)
-            .bind(&$game.search)
             .bind($game.mode)
             .bind($game.status)
-            .bind($game.result)
             .bind($game.ply)
             .bind($game.turn)
             .bind(&$game.previous_fen)
@@ -230,10 +222,10 @@ pub(in crate::store) static UPDATES: LazyLock<[String; 48]> =
     LazyLock::new(|| std::array::from_fn(update_statement));
 
 fn update_statement(earlier: usize) -> String {
-    let [id, values @ .., version, turn_since]: [String; 19] =
-        std::array::from_fn(|index| format!("${}", earlier * 19 + index + 1));
+    let [id, values @ .., version, turn_since]: [String; 17] =
+        std::array::from_fn(|index| format!("${}", earlier * 17 + index + 1));
     format!(
-        "UPDATE games SET (version, title, updated_at, turn_since, details, search, mode, status, result, ply, turn,
+        "UPDATE games SET (version, title, updated_at, turn_since, details, mode, status, ply, turn,
                            previous_fen, last_entry, deadline, reply_lease, log) = ({})
          WHERE id = {id} AND version = {version} AND turn_since = {turn_since};",
         values.join(", ")
@@ -249,26 +241,29 @@ impl GameUpdate {
 
 type SqliteQuery<'q> = Query<'q, Sqlite, SqliteArguments>;
 
-const CHANGED: StoreError = StoreError::Conflict(Conflict::GameChanged);
+const CHANGED: StoreError = StoreError::Conflict(Conflict::Changed);
 
 impl Tx {
     /// Conflicts, and writes nothing, if there is a game with this id.
     pub async fn insert_game(&mut self, game: &GameColumns) -> Result<(), StoreError> {
-        let insert = "INSERT INTO games (id, version, title, updated_at, turn_since, details, search, mode, status, result,
-                                         ply, turn, previous_fen, last_entry, deadline, reply_lease, log,
-                                         variant, invite, created_at, start_fen)
-                      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21)
-                      ON CONFLICT (id) DO NOTHING";
-        let inserted = sql!(
-            self.execute(
-                bind_changing!(query(insert), game)
-                    .bind(game.variant)
-                    .bind(&game.invite)
-                    .bind(game.created_at)
-                    .bind(&game.start_fen)
-            )
-        )?;
-        if inserted == 1 { Ok(()) } else { Err(CHANGED) }
+        if self.insert_games(&[game]).await?.is_empty() { Err(CHANGED) } else { Ok(()) }
+    }
+
+    /// Leaves out those whose ids are taken, and gives the ids of the others.
+    pub(super) async fn insert_games(&mut self, games: &[&GameColumns]) -> Result<Vec<String>, StoreError> {
+        let insert = format!(
+            "INSERT INTO games (id, version, title, updated_at, turn_since, details, mode, status, ply, turn, previous_fen,
+                                last_entry, deadline, reply_lease, log, variant, invite, created_at, start_fen)
+             VALUES {} ON CONFLICT (id) DO NOTHING RETURNING id",
+            self.rows_of_values(games.len(), 19)
+        );
+        sql!(self.fetch_all(games.iter().fold(
+            query_scalar(AssertSqlSafe(&*insert)).persistent(games.len() == 1),
+            |insert, game| {
+                let insert = bind_changing!(insert, game).bind(game.variant).bind(&game.invite);
+                insert.bind(game.created_at).bind(&game.start_fen)
+            }
+        )))
     }
 
     /// Conflicts unless the stored game is still as it was `read`. A refund of clock time changes only `turn_since`.

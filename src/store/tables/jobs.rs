@@ -3,7 +3,7 @@
 
 use sqlx::{query, query_as};
 
-use crate::game::{GameId, Time};
+use crate::game::{GameId, PlayerId, Time};
 use crate::store::db::sql;
 use crate::store::{Db, Notice, StoreError, Tx};
 
@@ -12,6 +12,8 @@ const MOST_AT_ONCE: i64 = 16;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Job {
     Review(GameId),
+    /// Bring the search index up to the player's games.
+    Index(PlayerId),
     /// Fold the `search` column of every row, which a migration's SQL cannot do.
     FoldSearchText(SearchedTable),
     /// Pass on a notice of a command, which has no other way to reach the servers.
@@ -25,6 +27,7 @@ impl Job {
     pub(super) fn columns(&self) -> (&'static str, &str) {
         match self {
             Job::Review(game) => ("review", game.as_str()),
+            Job::Index(player) => ("index", player.as_str()),
             Job::FoldSearchText(table) => ("fold_search_text", table.0),
             Job::Relay(word) => ("relay", word),
         }
@@ -33,8 +36,9 @@ impl Job {
     fn read((kind, subject): (String, String)) -> Option<Job> {
         match kind.as_str() {
             "review" => subject.parse().ok().map(Job::Review),
+            "index" => subject.parse().ok().map(Job::Index),
             "fold_search_text" => {
-                let table = ["games", "players", "saves"].into_iter().find(|table| *table == subject)?;
+                let table = ["players", "saves"].into_iter().find(|table| *table == subject)?;
                 Some(Job::FoldSearchText(SearchedTable(table)))
             }
             "relay" => Some(Job::Relay(subject)),
@@ -61,6 +65,13 @@ impl Tx {
         sql!(self.execute(query(insert).bind(kind).bind(subject).bind(now.0)))?;
         self.announce(Notice::Job(job));
         Ok(())
+    }
+
+    /// For the next sweep of any server, unless one is at it already.
+    pub async fn leave_job(&mut self, job: &Job) -> Result<(), StoreError> {
+        let insert = "INSERT INTO jobs (kind, subject, lease) VALUES ($1, $2, 0) ON CONFLICT (kind, subject) DO NOTHING";
+        let (kind, subject) = job.columns();
+        sql!(self.execute(query(insert).bind(kind).bind(subject))).map(drop)
     }
 
     /// Leaves what this transaction has announced since its `first` notice for a server's next sweep.

@@ -4,6 +4,7 @@ use sqlx::{AssertSqlSafe, FromRow, query, query_as};
 
 use super::players::{PLAYER_COLUMNS, Player, PlayerRow};
 use crate::game::PlayerId;
+use crate::index::without_case_or_width;
 use crate::store::db::sql;
 use crate::store::{Conflict, Db, StoreError, Tx, search_text};
 
@@ -25,7 +26,7 @@ struct LoginRow {
 
 /// A username as it is compared.
 pub fn username_key(username: &str) -> String {
-    search_text::fold(&search_text::fold(username.trim()))
+    without_case_or_width(&without_case_or_width(username.trim()))
 }
 
 impl Db {

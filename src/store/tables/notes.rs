@@ -1,105 +1,95 @@
-//! Comments and variations. Each player of a game has comments of their own.
+//! Comments, glyphs and variations. Each player of a game has their own.
 
-use sqlx::{query, query_as, query_scalar};
+use sqlx::{query, query_as};
 
-use crate::game::{GameId, PlayerId, Ply};
-use crate::record::{Comments, Notes};
+use crate::game::{GameId, PlayerId};
+use crate::record::Notes;
 use crate::store::db::sql;
-use crate::store::stored::{StoredVariation, count, from_json, to_json};
-use crate::store::{Db, StoreError, Tx};
+use crate::store::stored::{StoredNotes, count, from_json, to_json};
+use crate::store::{Conflict, Db, StoreError, Tx};
 
-/// An imported game's notes, as they are written.
-pub struct NotesColumns {
-    comments: Comments,
-    lines_and_glyphs: Option<[String; 2]>,
-}
+/// Notes as they are written.
+pub struct NotesColumn(pub(super) String);
 
-impl NotesColumns {
-    pub fn of(Notes { comments, glyphs, variations }: Notes) -> NotesColumns {
-        let lines = Vec::from_iter(variations.into_iter().map(StoredVariation::from));
-        let has_row = !lines.is_empty() || !glyphs.is_empty();
-        NotesColumns { comments, lines_and_glyphs: has_row.then(|| [to_json(&lines), to_json(&glyphs)]) }
+impl NotesColumn {
+    pub fn of(notes: Notes) -> NotesColumn {
+        NotesColumn(to_json(&StoredNotes::from(notes)))
     }
 
     pub fn bytes(&self) -> i64 {
-        self.comments.values().chain(self.lines_and_glyphs.iter().flatten()).map(String::len).sum::<usize>()
-            as i64
+        self.0.len() as i64
+    }
+
+    pub fn read(&self) -> Result<Notes, StoreError> {
+        from_json::<StoredNotes>("notes", &self.0).map(Into::into)
     }
 }
 
+#[derive(Default)]
+pub struct VersionedNotes {
+    pub notes: Notes,
+    /// 0 until there are any.
+    pub version: u64,
+    /// The game's, at the same moment.
+    pub game_version: u64,
+}
+
 impl Db {
-    pub async fn comment_bytes(&mut self, game: &GameId, player: &PlayerId) -> Result<i64, StoreError> {
-        let sum = "SELECT COALESCE(SUM(octet_length(text)), 0) FROM comments WHERE game = $1 AND player = $2";
-        sql!(self.fetch_one(query_scalar(sum).bind(game.as_str()).bind(player.as_str())))
-    }
-
-    /// With that player's comments.
-    pub async fn notes(&mut self, game: &GameId, player: Option<&PlayerId>) -> Result<Notes, StoreError> {
-        let find = "SELECT ply, text FROM comments WHERE game = $1 AND player = $2";
-        let comments: Vec<(i64, String)> =
-            sql!(self.fetch_all(query_as(find).bind(game.as_str()).bind(player.map(PlayerId::as_str))))?;
-        let comments = comments.into_iter().map(|(ply, text)| Ok((count("ply", ply)?, text)));
-        let mut notes = Notes { comments: comments.collect::<Result<_, StoreError>>()?, ..Notes::default() };
-
-        let find = "SELECT lines, glyphs FROM variations WHERE game = $1";
-        let row: Option<(String, String)> = sql!(self.fetch_optional(query_as(find).bind(game.as_str())))?;
-        if let Some((lines, glyphs)) = row {
-            notes.variations =
-                from_json::<Vec<StoredVariation>>("lines", &lines)?.into_iter().map(Into::into).collect();
-            notes.glyphs = from_json("glyphs", &glyphs)?;
-        }
-        Ok(notes)
+    /// `None` if the game has gone.
+    pub async fn notes(
+        &mut self,
+        game: &GameId,
+        player: &PlayerId,
+    ) -> Result<Option<VersionedNotes>, StoreError> {
+        let find = "SELECT g.version, n.version, n.tree FROM games g LEFT JOIN notes n ON n.game = g.id AND n.player = $2
+                    WHERE g.id = $1";
+        let row: Option<(i64, Option<i64>, Option<String>)> =
+            sql!(self.fetch_optional(query_as(find).bind(game.as_str()).bind(player.as_str())))?;
+        let read = |(game_version, version, tree): (i64, Option<i64>, Option<String>)| {
+            Ok(VersionedNotes {
+                notes: tree.map(|tree| NotesColumn(tree).read()).transpose()?.unwrap_or_default(),
+                version: count("version", version.unwrap_or(0))?,
+                game_version: count("version", game_version)?,
+            })
+        };
+        row.map(read).transpose()
     }
 }
 
 impl Tx {
-    pub async fn insert_notes(
+    /// For a game that is [locked](Tx::lock_game). Conflicts unless the notes are still at the version that was `read`.
+    /// Gives how many bytes they have grown by.
+    pub async fn put_notes(
         &mut self,
         game: &GameId,
         player: &PlayerId,
-        notes: NotesColumns,
-    ) -> Result<(), StoreError> {
-        for (&ply, text) in &notes.comments {
-            self.put_comment(game, player, ply, text).await?;
+        notes: &NotesColumn,
+        read: u64,
+    ) -> Result<i64, StoreError> {
+        let (game, player) = (game.as_str(), player.as_str());
+        let find =
+            "SELECT version, CAST(octet_length(tree) AS BIGINT) FROM notes WHERE game = $1 AND player = $2";
+        let (version, bytes): (i64, i64) =
+            sql!(self.fetch_optional(query_as(find).bind(game).bind(player)))?.unwrap_or_default();
+        if version != read.cast_signed() {
+            return Err(StoreError::Conflict(Conflict::Changed));
         }
-        let Some([lines, glyphs]) = notes.lines_and_glyphs else { return Ok(()) };
-        let insert = "INSERT INTO variations (game, lines, glyphs) VALUES ($1, $2, $3)";
-        sql!(self.execute(query(insert).bind(game.as_str()).bind(&lines).bind(&glyphs))).map(drop)
+        let put = "INSERT INTO notes (game, player, version, tree) VALUES ($1, $2, $3, $4)
+                   ON CONFLICT (game, player) DO UPDATE SET version = $3, tree = $4";
+        sql!(self.execute(query(put).bind(game).bind(player).bind(version + 1).bind(&notes.0)))?;
+        Ok(notes.bytes() - bytes)
     }
 
-    /// An empty text removes the comment.
-    pub async fn set_comment(
-        &mut self,
-        game: &GameId,
-        player: &PlayerId,
-        ply: Ply,
-        text: &str,
-    ) -> Result<(), StoreError> {
-        if !text.is_empty() {
-            return self.put_comment(game, player, ply.number(), text).await;
+    /// Of every player. Notes that are damaged must not stand in the way of an undo.
+    pub async fn cut_notes_after(&mut self, game: &GameId, ply: usize) -> Result<(), StoreError> {
+        let find = "SELECT player, tree FROM notes WHERE game = $1";
+        let rows: Vec<(String, String)> = sql!(self.fetch_all(query_as(find).bind(game.as_str())))?;
+        let update = "UPDATE notes SET tree = $3 WHERE game = $1 AND player = $2";
+        for (player, tree) in rows {
+            let Ok(notes) = NotesColumn(tree).read() else { continue };
+            let NotesColumn(tree) = NotesColumn::of(notes.until(ply));
+            sql!(self.execute(query(update).bind(game.as_str()).bind(&player).bind(&tree)))?;
         }
-        let delete = "DELETE FROM comments WHERE game = $1 AND player = $2 AND ply = $3";
-        sql!(self.execute(query(delete).bind(game.as_str()).bind(player.as_str()).bind(ply.number() as i64)))
-            .map(drop)
-    }
-
-    async fn put_comment(
-        &mut self,
-        game: &GameId,
-        player: &PlayerId,
-        ply: usize,
-        text: &str,
-    ) -> Result<(), StoreError> {
-        let insert = "INSERT INTO comments (game, player, ply, text) VALUES ($1, $2, $3, $4)
-                      ON CONFLICT (game, player, ply) DO UPDATE SET text = $4";
-        sql!(
-            self.execute(query(insert).bind(game.as_str()).bind(player.as_str()).bind(ply as i64).bind(text))
-        )
-        .map(drop)
-    }
-
-    pub async fn delete_comments_after(&mut self, game: &GameId, ply: usize) -> Result<(), StoreError> {
-        let delete = "DELETE FROM comments WHERE game = $1 AND ply > $2";
-        sql!(self.execute(query(delete).bind(game.as_str()).bind(ply as i64))).map(drop)
+        Ok(())
     }
 }

@@ -4,7 +4,8 @@ use sqlx::{AssertSqlSafe, FromRow, query, query_as, query_scalar};
 
 use super::game_list::LIVE_SEATS;
 use crate::game::{PlayerId, Time};
-use crate::store::db::sql;
+use crate::index::Numbers;
+use crate::store::db::{listed, sql};
 use crate::store::stored::{count, parse};
 use crate::store::{Db, Page, PageRequest, StoreError, Tx, search_text};
 
@@ -127,7 +128,7 @@ impl Db {
         };
         let list = format!(
             r"SELECT id, created_at, {PLAYER_COLUMNS} FROM players p WHERE (created_at, id) < ($1, $2) {shown}
-              AND ($3 IS NULL OR search LIKE $3 ESCAPE '\' OR username_key LIKE $3 ESCAPE '\')
+              AND ($3 IS NULL OR search LIKE $3 ESCAPE '\' OR username_key LIKE $5 ESCAPE '\')
               ORDER BY created_at DESC, id DESC LIMIT $4"
         );
         let pattern = filter.text.as_deref().map(search_text::pattern);
@@ -138,9 +139,21 @@ impl Db {
                     .bind(&page.after.id)
                     .bind(&pattern)
                     .bind(page.rows_to_fetch())
+                    .bind(
+                        filter.text.as_deref().map(|text| search_text::anywhere(&super::username_key(text)))
+                    )
             )
         )?;
         Ok(page.page(rows, PlayerRow::read))
+    }
+
+    /// The present names of the player and of everyone whom they have played online.
+    pub async fn names_met_by(&mut self, id: &PlayerId) -> Result<Vec<(PlayerId, String)>, StoreError> {
+        let find = "SELECT id, name FROM players WHERE name IS NOT NULL AND id IN (
+                        SELECT o.player FROM seats s JOIN seats o ON o.game = s.game WHERE s.player = $1 AND s.mode = 'online'
+                        UNION SELECT id FROM players WHERE id = $1)";
+        let rows: Vec<(String, String)> = sql!(self.fetch_all(query_as(find).bind(id.as_str())))?;
+        rows.into_iter().map(|(id, name)| Ok((parse("id", &id)?, name))).collect()
     }
 
     /// Whether anyone is waiting for the player's moves.
@@ -217,22 +230,35 @@ impl Tx {
         Ok(found.is_some())
     }
 
-    /// Deletes up to `most` of the player's games that are neither online nor a tournament's, and says how much that was. Nobody else can reach
-    /// those, and the player must be [locked](Tx::lock_player).
-    pub async fn delete_offline_games(&mut self, id: &PlayerId, most: i64) -> Result<Usage, StoreError> {
-        let oldest = "FROM seats WHERE player = $1 AND side IS NULL AND hidden = 0
-                      AND NOT EXISTS (SELECT 1 FROM pairings WHERE game = seats.game) ORDER BY created_at, game LIMIT $2";
-        let sum = format!(
-            "SELECT COUNT(*), CAST(COALESCE(SUM(bytes), 0) AS BIGINT) FROM (SELECT bytes {oldest}) AS oldest"
+    /// Deletes up to `most` of the player's games that are neither online nor a tournament's, and says how much that was.
+    /// Nobody else can change those, and the player must be [locked](Tx::lock_player).
+    pub async fn delete_offline_games(
+        &mut self,
+        id: &PlayerId,
+        among: Option<&Numbers>,
+        most: i64,
+    ) -> Result<Usage, StoreError> {
+        let among = among.map(|numbers| format!("AND number IN ({})", listed(numbers))).unwrap_or_default();
+        let find = format!(
+            "SELECT number, bytes FROM seats WHERE player = $1 {among} AND side IS NULL AND hidden = 0
+             AND NOT EXISTS (SELECT 1 FROM pairings WHERE game = seats.game) ORDER BY number LIMIT $2"
         );
-        let (items, bytes) =
-            sql!(self.fetch_one(query_as(AssertSqlSafe(&*sum)).bind(id.as_str()).bind(most)))?;
+        let found: Vec<(i64, i64)> = sql!(
+            self.fetch_all(query_as(AssertSqlSafe(&*find)).persistent(false).bind(id.as_str()).bind(most))
+        )?;
+        let numbers = found
+            .iter()
+            .map(|&(number, _)| count::<u32>("number", number))
+            .collect::<Result<Numbers, _>>()?;
         let delete = format!(
-            "DELETE FROM games WHERE id IN (SELECT id FROM games WHERE id IN (SELECT game {oldest}) ORDER BY id {})",
+            "DELETE FROM games WHERE id IN (
+                 SELECT id FROM games WHERE id IN (SELECT game FROM seats WHERE player = $1 AND number IN ({})) ORDER BY id {})",
+            listed(&numbers),
             self.for_update()
         );
-        sql!(self.execute(query(AssertSqlSafe(&*delete)).bind(id.as_str()).bind(most)))?;
-        Ok(Usage { items, bytes })
+        sql!(self.execute(query(AssertSqlSafe(&*delete)).persistent(false).bind(id.as_str())))?;
+        self.give_up_numbers(id, &numbers).await?;
+        Ok(Usage { items: found.len() as i64, bytes: found.iter().map(|(_, bytes)| bytes).sum() })
     }
 
     pub async fn lock_games_of(&mut self, id: &PlayerId) -> Result<(), StoreError> {
@@ -256,6 +282,7 @@ impl Tx {
         );
         sql!(self.execute(query(AssertSqlSafe(&*delete_seeks)).bind(id.as_str())))?;
         sql!(self.execute(query("DELETE FROM webhooks WHERE player = $1").bind(id.as_str())))?;
+        sql!(self.execute(query("DELETE FROM unindexed WHERE player = $1").bind(id.as_str())))?;
         sql!(self.execute(query("DELETE FROM players WHERE id = $1").bind(id.as_str()))).map(drop)
     }
 }

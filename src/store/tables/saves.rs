@@ -8,7 +8,7 @@ use crate::record::{Notes, Tags};
 use crate::rules::Variant;
 use crate::store::db::sql;
 use crate::store::stored::{SaveDetails, StoredNotes, Word, count, from_json, parse, to_json};
-use crate::store::{Db, Page, PageRequest, StoreError, Tx, search_text};
+use crate::store::{Conflict, Db, Page, PageRequest, StoreError, Tx, search_text};
 
 const SELECT: &str = "SELECT id, name, note, source, variant, version, created_at, updated_at, details, start_fen, log FROM saves";
 
@@ -83,12 +83,14 @@ impl Db {
         row.map(SaveRow::read).transpose()
     }
 
-    pub async fn save_notes(&mut self, id: &SaveId) -> Result<Option<(Tags, Notes)>, StoreError> {
-        let json: Option<String> = sql!(
-            self.fetch_optional(query_scalar("SELECT notes FROM saves WHERE id = $1").bind(id.as_str()))
-        )?;
-        let stored: Option<(Tags, StoredNotes)> = json.map(|json| from_json("notes", &json)).transpose()?;
-        Ok(stored.map(|(tags, notes)| (tags, notes.into())))
+    /// Conflicts unless the save is still at this version.
+    pub async fn save_notes(&mut self, id: &SaveId, version: u64) -> Result<(Tags, Notes), StoreError> {
+        let find = "SELECT notes FROM saves WHERE id = $1 AND version = $2";
+        let json: Option<String> =
+            sql!(self.fetch_optional(query_scalar(find).bind(id.as_str()).bind(version.cast_signed())))?;
+        let (tags, notes): (Tags, StoredNotes) =
+            from_json("notes", &json.ok_or(StoreError::Conflict(Conflict::Changed))?)?;
+        Ok((tags, notes.into()))
     }
 
     pub async fn saves(

@@ -3,8 +3,9 @@
 use sqlx::{AssertSqlSafe, query, query_as, query_scalar};
 
 use super::{Job, SearchedTable};
+use crate::index::fold;
 use crate::store::db::sql;
-use crate::store::{StoreError, Tx, search_text};
+use crate::store::{StoreError, Tx};
 
 const ROWS_FOLDED_AT_ONCE: i64 = 500;
 
@@ -25,7 +26,7 @@ impl Tx {
         // A row that has been written meanwhile is folded already.
         let update = format!("UPDATE {name} SET search = $3 WHERE id = $1 AND search = $2");
         for (id, text) in &rows {
-            let folded = text.as_deref().map(search_text::fold);
+            let folded = text.as_deref().map(fold);
             if folded != *text {
                 sql!(self.execute(query(AssertSqlSafe(&*update)).bind(id).bind(text).bind(&folded)))?;
             }

@@ -1,12 +1,13 @@
 //! Who sits at which game.
 
-use sqlx::{query, query_scalar};
+use sqlx::{AssertSqlSafe, query, query_as, query_scalar};
 
 use crate::game::{GameId, PlayerId, Seat, ShareKey, State};
+use crate::index::Numbers;
 use crate::rules::{BySide, Side};
-use crate::store::db::sql;
-use crate::store::stored::parse;
-use crate::store::{StoreError, Tx};
+use crate::store::db::{listed, sql};
+use crate::store::stored::{count, parse};
+use crate::store::{Conflict, Db, StoreError, Tx};
 
 /// A player at a game.
 #[derive(Clone, Debug)]
@@ -48,6 +49,8 @@ pub struct Seated<G> {
     pub rivals: BySide<Option<Rival>>,
     /// The names of the people at the board.
     pub names: BySide<Option<String>>,
+    /// It is seen in a public collection, and so with its comments.
+    pub is_published: bool,
 }
 
 impl<G> Seated<G> {
@@ -68,7 +71,12 @@ impl<G> Seated<G> {
             let one = occupants.iter().find(|one| one.seat == Seat::Side(side))?;
             Some(Rival { id: one.player.clone(), is_bot: one.is_bot, has_left: one.has_left })
         });
-        Seated { game, player, seat, rivals, names }
+        Seated { game, player, seat, rivals, names, is_published: false }
+    }
+
+    pub fn map<T>(self, change: impl FnOnce(G) -> T) -> Seated<T> {
+        let Seated { game, player, seat, rivals, names, is_published } = self;
+        Seated { game: change(game), player, seat, rivals, names, is_published }
     }
 
     pub fn rival_ids(&self) -> BySide<Option<PlayerId>> {
@@ -90,7 +98,30 @@ pub(super) fn seat(column: Option<i64>) -> Seat {
     column.map(side).map_or(Seat::Owner, Seat::Side)
 }
 
+impl Db {
+    /// `None` if the player has no such game.
+    pub async fn number_of(&mut self, game: &GameId, player: &PlayerId) -> Result<Option<u32>, StoreError> {
+        let find = "SELECT number FROM seats WHERE game = $1 AND player = $2 AND hidden = 0";
+        let number = sql!(self.fetch_optional(query_scalar(find).bind(game.as_str()).bind(player.as_str())))?;
+        number.map(|number| count("number", number)).transpose()
+    }
+
+    /// The number that the player's next game will get.
+    pub async fn next_number(&mut self, player: &PlayerId) -> Result<u32, StoreError> {
+        let find = "SELECT numbered FROM players WHERE id = $1";
+        count("numbered", sql!(self.fetch_optional(query_scalar(find).bind(player.as_str())))?.unwrap_or(0))
+    }
+}
+
 impl Tx {
+    /// Gives the first. The player's row stays locked, so numbers are committed in their order.
+    pub(super) async fn take_numbers(&mut self, player: &PlayerId, amount: usize) -> Result<u32, StoreError> {
+        let take = "UPDATE players SET numbered = numbered + $2 WHERE id = $1 RETURNING numbered - $2";
+        let first = sql!(self.fetch_optional(query_scalar(take).bind(player.as_str()).bind(amount as i64)))?;
+        count("numbered", first.ok_or(StoreError::Conflict(Conflict::OwnerGone))?)
+    }
+
+    /// The player's row has to be locked already, since it comes before the game's.
     pub async fn insert_seat(
         &mut self,
         game: &GameId,
@@ -99,10 +130,13 @@ impl Tx {
         bytes: i64,
     ) -> Result<(), StoreError> {
         let side = if let Seat::Side(side) = seat { Some(side as i64) } else { None };
-        let insert = "INSERT INTO seats (game, player, side, bytes, created_at, variant, mode, status)
-                      SELECT id, $2, $3, $4, created_at, variant, mode, status FROM games WHERE id = $1";
-        sql!(self.execute(query(insert).bind(game.as_str()).bind(player.as_str()).bind(side).bind(bytes)))
-            .map(drop)
+        let number = i64::from(self.take_numbers(player, 1).await?);
+        let insert = "INSERT INTO seats (game, player, side, bytes, number, variant, mode, status)
+                      SELECT id, $2, $3, $4, $5, variant, mode, status FROM games WHERE id = $1";
+        sql!(self.execute(
+            query(insert).bind(game.as_str()).bind(player.as_str()).bind(side).bind(bytes).bind(number)
+        ))
+        .map(drop)
     }
 
     /// Copies the game's mode and status to its seats, whose indexes serve the lists.
@@ -113,10 +147,39 @@ impl Tx {
 
     /// Gives the bytes that the seat counted for, or `None` if the player no longer had the game.
     pub async fn leave_seat(&mut self, game: &GameId, player: &PlayerId) -> Result<Option<i64>, StoreError> {
-        let forget = "DELETE FROM comments WHERE game = $1 AND player = $2";
+        let forget = "DELETE FROM notes WHERE game = $1 AND player = $2";
         sql!(self.execute(query(forget).bind(game.as_str()).bind(player.as_str())))?;
-        let hide = "UPDATE seats SET hidden = 1, share_key = NULL WHERE game = $1 AND player = $2 AND hidden = 0 RETURNING bytes";
-        sql!(self.fetch_optional(query_scalar(hide).bind(game.as_str()).bind(player.as_str())))
+        let hide =
+            "UPDATE seats SET hidden = 1, share_key = NULL WHERE game = $1 AND player = $2 AND hidden = 0
+                    RETURNING number, bytes";
+        let left = sql!(self.fetch_optional(query_as(hide).bind(game.as_str()).bind(player.as_str())))?;
+        let Some((number, bytes)) = left else { return Ok(None) };
+        self.give_up_numbers(player, &Numbers::from([count("number", number)?])).await?;
+        Ok(Some(bytes))
+    }
+
+    /// Takes games that the player no longer has out of collections and searches.
+    pub(super) async fn give_up_numbers(
+        &mut self,
+        player: &PlayerId,
+        gone: &Numbers,
+    ) -> Result<(), StoreError> {
+        self.take_from_collections(player, None, gone).await?;
+        self.distrust_index_on(player, gone).await
+    }
+
+    /// Others may know the ids of these games from now on. Says whether the player has them all.
+    pub(super) async fn note_all_known(
+        &mut self,
+        player: &PlayerId,
+        games: &Numbers,
+    ) -> Result<bool, StoreError> {
+        let update = format!(
+            "UPDATE seats SET was_shared = 1 WHERE player = $1 AND number IN ({}) AND hidden = 0",
+            listed(games)
+        );
+        Ok(sql!(self.execute(query(AssertSqlSafe(&*update)).persistent(false).bind(player.as_str())))?
+            == games.len())
     }
 
     /// Says whether the player still has the game.

@@ -15,11 +15,12 @@ use crate::store::{Location, tables};
 
 const ROWS_AT_ONCE: usize = 200;
 
-/// Every column is one or the other.
+/// Every column is one of these.
 #[derive(Hash)]
 enum Cell {
     Integer(Option<i64>),
     Text(Option<String>),
+    Bytes(Option<Vec<u8>>),
 }
 
 /// Each cell with the name of its column, in the order of those names.
@@ -31,12 +32,14 @@ where
     &'r str: ColumnIndex<R>,
     i64: Decode<'r, R::Database> + Type<R::Database>,
     String: Decode<'r, R::Database> + Type<R::Database>,
+    Vec<u8>: Decode<'r, R::Database> + Type<R::Database>,
 {
     fn from_row(row: &'r R) -> sqlx::Result<AnyRow> {
         let mut cells = Vec::with_capacity(row.len());
         for column in row.columns() {
             let cell = match column.type_info().name() {
                 "TEXT" => Cell::Text(row.try_get(column.name())?),
+                "BLOB" | "BYTEA" => Cell::Bytes(row.try_get(column.name())?),
                 _ => Cell::Integer(row.try_get(column.name())?),
             };
             cells.push((column.name().to_owned(), cell));
@@ -115,6 +118,7 @@ async fn copy_table(
                     match cell {
                         Cell::Integer(integer) => values.push_bind(integer),
                         Cell::Text(text) => values.push_bind(text),
+                        Cell::Bytes(bytes) => values.push_bind(bytes),
                     };
                 }
             });

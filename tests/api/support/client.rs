@@ -151,6 +151,23 @@ impl Client {
         Game { client: self.clone(), path: format!("/v1/games/{}", first["id"].as_str().unwrap()), first }
     }
 
+    pub async fn new_collection(&self, fields: Value) -> String {
+        self.post("/v1/collections", fields).await.ok()["id"].as_str().unwrap().to_owned()
+    }
+
+    /// Imports a file into a new collection, and gives its id with the report.
+    pub async fn collect(&self, file: impl AsRef<[u8]>, query: &str) -> (String, Value) {
+        let id = self.new_collection(json!({"name": "集"})).await;
+        let report =
+            self.send("POST", &format!("/v1/imports?collection={id}{query}"), file.as_ref()).await.ok();
+        (id, report)
+    }
+
+    /// The titles of the first page of a search.
+    pub async fn titles(&self, query: &str) -> Value {
+        self.listed(&format!("/v1/games?{query}"), "title").await
+    }
+
     /// The values of one field in the first page of a list.
     pub async fn listed(&self, path: &str, field: &str) -> Value {
         self.get(path).await.ok()["items"]

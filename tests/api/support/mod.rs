@@ -15,7 +15,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Duration;
 
-pub use client::{Client, Game, PASSWORD, path_of};
+pub use client::{Client, Game, PASSWORD, Reply, path_of};
 pub use crowd::Crowd;
 pub use database::Database;
 pub use events::{Events, Socket};
