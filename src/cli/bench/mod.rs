@@ -2,10 +2,12 @@
 
 mod busy;
 mod client;
+mod database;
 mod games;
 mod growth;
 mod lobby;
 mod long;
+mod masters;
 mod moves;
 mod search;
 mod server;
@@ -45,6 +47,14 @@ enum Scenario {
     Growth {
         #[arg(long, env = "QIJU_GAMES", default_value_t = 1_000_000)]
         games: usize,
+    },
+    /// Importing, searching and exploring very many games, against twenty thousand
+    Database {
+        #[arg(long, env = "QIJU_GAMES", default_value_t = 200_000)]
+        games: usize,
+        /// Another qiju program, to compare the rate of importing with
+        #[arg(long, env = "QIJU_PEER")]
+        peer: Option<PathBuf>,
     },
     /// The leaderboard's first page with very many players, against ten thousand
     Leaderboard {
@@ -91,6 +101,7 @@ pub async fn run(flags: Flags) -> anyhow::Result<()> {
         }
         Scenario::Busy => on_new_server(folder, busy::measure).await,
         Scenario::Growth { games } => growth::measure(folder, games).await,
+        Scenario::Database { games, peer } => database::measure(folder, games, peer.as_deref()).await,
         Scenario::Leaderboard { players } => lobby::leaderboard(folder, players).await,
         Scenario::Players { count } => lobby::idle_streams(&Server::start(folder)?, count).await,
         Scenario::Seeks { count } => lobby::seeks(folder, count).await,

@@ -11,6 +11,20 @@ use tempfile::TempDir;
 
 use crate::store::Location;
 
+pub const DATABASE: &str = "bench.db";
+
+pub fn new_folder(parent: &Path) -> anyhow::Result<TempDir> {
+    TempDir::with_prefix_in("qiju-bench-", parent)
+        .with_context(|| format!("cannot write in {}", parent.display()))
+}
+
+/// `VmRSS:` is a process's resident memory, and `VmHWM:` its peak. Only Linux tells.
+pub fn megabytes(process: &Child, name: &str) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", process.id())).ok()?;
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix(name))?.trim_end_matches("kB").trim();
+    Some(kilobytes.parse::<u64>().ok()? * 1_024 / 1_000_000)
+}
+
 pub struct Server {
     pub address: SocketAddr,
     process: Process,
@@ -19,14 +33,17 @@ pub struct Server {
 
 impl Server {
     pub fn start(parent: &Path) -> anyhow::Result<Server> {
-        let folder = TempDir::with_prefix_in("qiju-bench-", parent)
-            .with_context(|| format!("cannot write in {}", parent.display()))?;
+        Server::start_in(new_folder(parent)?)
+    }
+
+    /// On the folder's [`DATABASE`], which may be there already.
+    pub fn start_in(folder: TempDir) -> anyhow::Result<Server> {
         let (process, address) = Process::start(folder.path())?;
         Ok(Server { address, process, folder })
     }
 
     pub fn database(&self) -> Location {
-        Location::File(self.folder.path().join("bench.db"))
+        Location::File(self.folder.path().join(DATABASE))
     }
 
     /// Kills the server, and says how long it took to come back.
@@ -39,13 +56,7 @@ impl Server {
 
     /// Its resident memory, where the system tells, and the size of its write-ahead log.
     pub fn footprint(&self) -> String {
-        let status =
-            std::fs::read_to_string(format!("/proc/{}/status", self.process.0.id())).unwrap_or_default();
-        let megabytes = |name: &str| {
-            let kilobytes =
-                status.lines().find_map(|line| line.strip_prefix(name))?.trim_end_matches("kB").trim();
-            Some(kilobytes.parse::<u64>().ok()? * 1_024 / 1_000_000)
-        };
+        let megabytes = |name| megabytes(&self.process.0, name);
         let memory = megabytes("VmRSS:")
             .zip(megabytes("VmHWM:"))
             .map_or("unknown".into(), |(now, peak)| format!("{now} MB, peak {peak} MB"));
@@ -69,7 +80,7 @@ impl Process {
             "0",
             "--database",
         ]);
-        let mut process = Process(command.arg(folder.join("bench.db")).stdout(Stdio::piped()).spawn()?);
+        let mut process = Process(command.arg(folder.join(DATABASE)).stdout(Stdio::piped()).spawn()?);
         let mut greeting = String::new();
         BufReader::new(process.0.stdout.take().context("no output")?).read_line(&mut greeting)?;
         let address = greeting.trim().rsplit("//").next().and_then(|address| address.parse().ok());
