@@ -25,6 +25,8 @@ async function screensOf({ member }) {
   const invitation = await rival.call("POST", "games", { mode: "online" });
   const { records } = await own.call("POST", "imports", RECORD);
   const save = await own.call("POST", "saves", { name: "Saved", game: game.id });
+  // The engine keeps away from the positions of the online games, which are chess and xiangqi.
+  const opening = await own.call("POST", "games", { mode: "record", variant: "gomoku", moves: ["h8", "h9"] });
   const terms = { rated: true, clock: { initial_ms: 600_000 } };
   const { id: seek } = await rival.call("POST", "seeks", { ...terms, opponent: own.id });
   const cup = await own.call("POST", "tournaments", { name: "Cup", rounds: 2, ...terms });
@@ -33,6 +35,9 @@ async function screensOf({ member }) {
   await cupDoes(rival, "entrants", { invite: cup.invite });
   const { pairings } = await cupDoes(own, "rounds", {});
   const screens = [
+    ["#/database", ".row", ["filters", "create"]],
+    ["#/explorer", ".explored button"],
+    [`#/study/${opening.id}?ply=2&engine=1`, ".engine strong", ["edit", "comment", "header"]],
     ["#/account", ".row", ["login", "remove"]],
     ["#/play", ".row", ["seek", `seek ${seek}`]],
     ["#/players?q=b", ".row"],

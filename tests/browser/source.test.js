@@ -8,7 +8,7 @@ import { test } from "node:test";
 globalThis.navigator ??= { language: "en" };
 const wordsOf = (name) => import(`../../src/web/words/${name}.js`);
 const [english, chinese] = [(await wordsOf("en")).default, (await wordsOf("zh")).default];
-for (const screen of ["account", "lobby", "tournaments"]) {
+for (const screen of ["account", "lobby", "tournaments", "database", "annotating"]) {
   const { en, zh } = await wordsOf(screen);
   [english[`${screen}Screen`], chinese[`${screen}Screen`]] = [en, zh];
 }

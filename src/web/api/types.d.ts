@@ -7,6 +7,7 @@ export type Schemas = components["schemas"];
 export type Clock = Schemas["Clock"];
 export type ClockSettings = Schemas["ClockSettings"];
 export type Code = Schemas["Code"];
+export type Collection = Schemas["Collection"];
 export type Entry = Schemas["Entry"];
 export type Fault = Schemas["Fault"];
 export type Frame = Schemas["Frame"];

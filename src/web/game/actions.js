@@ -108,6 +108,12 @@ export function menuOf(session, study, review) {
     isAtOneDevice && opens("restart", words.actions.restart, "restart"),
     (isAtOneDevice || (!isOwn && !isLive)) && review,
     isOwn && (isLive ? !isOnline && !study.isAtHead : true) && playOn(session, study),
+    isOwn &&
+      !isLive && {
+        label: words.actions.annotate,
+        icon: "comment",
+        run: () => navigate(`#/study/${game.id}?ply=${Math.min(study.ply, study.lastMainPly)}`),
+      },
     isOwn && opens("save", words.actions.save, "save", Boolean(pending)),
     isOwn && opens("share", words.actions.share, "share"),
     opens("export", words.actions.export, "download"),

@@ -20,7 +20,7 @@ function Rating({ player: { id, rating, rating_change: change } }) {
   );
 }
 
-/** @param {{study: import("../study/line.js").Study, side: Side, player?: Participant, isToMove: boolean, children?: import("../ui/preact.js").Children}} props */
+/** @param {{study: import("../study/study-table.js").Shown, side: Side, player?: Participant, isToMove: boolean, children?: import("../ui/preact.js").Children}} props */
 export function Seat({ study, side, player, isToMove, children }) {
   const { family, variant, steps, ply } = study;
   const order = Object.keys(art.boards[family].pieces);

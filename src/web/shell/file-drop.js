@@ -1,7 +1,7 @@
-// Files that are dropped anywhere on the page go to the import screen.
+// Files that are dropped anywhere on the page go to the import screen, unless the database takes them.
 
 import { observable } from "../state/observable.js";
-import { navigate } from "../state/router.js";
+import { navigate, route } from "../state/router.js";
 import { useWindowEvent } from "../ui/hooks.js";
 
 export const droppedFiles = observable(/** @type {File[] | null} */ (null));
@@ -15,6 +15,7 @@ export function useFileDrop() {
     if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
     droppedFiles.set([...event.dataTransfer.files]);
-    navigate("#/import");
+    const { screen, query } = route.value;
+    if (screen !== "database" || query.has("key")) navigate("#/import");
   });
 }

@@ -42,6 +42,18 @@ export const SCREENS = {
     rank: "minor",
     styles: ["club"],
   },
+  database: {
+    load: () => import("../screens/database.js"),
+    label: () => words.menu.database,
+    styles: ["club", "database"],
+  },
+  explorer: { load: () => import("../screens/explorer.js"), styles: ["club", "database"] },
+  study: {
+    load: () => import("../screens/study.js"),
+    label: () => words.menu.study,
+    rank: "minor",
+    styles: ["database"],
+  },
   saves: { load: () => import("../screens/saves.js"), label: () => words.menu.saves },
   editor: { load: () => import("../screens/editor.js"), label: () => words.menu.editor },
   import: { load: () => import("../screens/import.js"), label: () => words.menu.import },

@@ -62,7 +62,7 @@ export function notesOf({ comment, clock_ms }) {
   };
 }
 
-/** The number of the round that a ply belongs to. @param {Study} study @param {number} ply */
+/** The number of the round that a ply belongs to. @param {Pick<Study, "position" | "firstMover">} study @param {number} ply */
 export function roundOf({ position, firstMover }, ply) {
   const firstRound = Number(position.start_fen.split(" ")[5]) || 1;
   return firstRound + Math.floor((firstMover + ply - 1) / 2);

@@ -65,13 +65,15 @@ export function useReview({ id, token, key }, game, study) {
   };
 }
 
+/** From -1 to 1. @param {import("../api/types.js").Score} score */
+export const leadOf = (score) =>
+  "mate" in score ? Math.sign(score.mate) : Math.tanh(score.cp / GRAPH_SCALE);
+
 /** The first side's lead after each move. A tap goes to that move. @param {{study: Study, verdicts: ReviewedMove[]}} props */
 export function ScoreGraph({ study, verdicts }) {
   const width = Math.max(1, study.position.ply);
   /** @param {ReviewedMove} verdict */
-  const heightOf = ({ score, side }) =>
-    ("mate" in score ? Math.sign(score.mate) : Math.tanh(score.cp / GRAPH_SCALE)) *
-    (side === study.variant.sides[0] ? -1 : 1);
+  const heightOf = ({ score, side }) => leadOf(score) * (side === study.variant.sides[0] ? -1 : 1);
   const points = [
     "0,0",
     ...verdicts.map((verdict) => `${verdict.ply},${heightOf(verdict)}`),

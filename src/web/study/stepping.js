@@ -11,7 +11,7 @@ const AUTOPLAY_INTERVAL = 1100;
 /** @type {Record<string, number | undefined>} */
 const KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
-/** @param {import("./line.js").Study} study @returns {Record<"first" | "autoplay" | "previous" | "next", Action>} */
+/** @param {Pick<import("./line.js").Study, "ply" | "lastPly" | "go">} study @returns {Record<"first" | "autoplay" | "previous" | "next", Action>} */
 export function useStepping({ ply, lastPly, go }) {
   const [isPlaying, setPlaying] = useState(false);
   useInterval(

@@ -9,9 +9,11 @@ import { Table } from "../ui/table.js";
 import { words } from "../words/words.js";
 
 /** @import { Children } from "../ui/preact.js" */
+/** @import { Study } from "./line.js" */
+/** @typedef {Pick<Study, "variant" | "family" | "steps" | "ply" | "rows" | "mover" | "setup"> & Partial<Study>} Shown */
 /**
  * @typedef {object} Props
- * @property {import("./line.js").Study} study
+ * @property {Shown} study
  * @property {number} nearSide The side at the bottom, unless the player has turned the board.
  * @property {(side: import("../api/types.js").Side) => Children} seat
  * @property {import("../ui/button.js").Actions} tools
@@ -62,7 +64,7 @@ export function StudyTable({
     ? { last: pending, isPending: true }
     : {
         last: step.move ?? undefined,
-        checked: (study.isAtHead ? study.position : step).check ? mover : undefined,
+        checked: (study.isAtHead ? study.position : step)?.check ? mover : undefined,
         ...marks,
       };
   const rows = pending ? afterMove(family, study.rows, pending, mover) : study.rows;

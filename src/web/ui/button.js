@@ -12,11 +12,12 @@ import { classes, h } from "./preact.js";
  * @property {import("./icons.js").IconName} [icon]
  * @property {boolean} [isPrimary]
  * @property {boolean} [isDisabled]
+ * @property {boolean} [isPressed] Makes it a switch.
  * @property {boolean} [isIconOnly]
  */
 
 /** @param {Action} props */
-export function Button({ label, run, icon, isPrimary, isDisabled, isIconOnly }) {
+export function Button({ label, run, icon, isPrimary, isDisabled, isPressed, isIconOnly }) {
   const action = useAction(tellError);
   return h(
     "button",
@@ -25,6 +26,7 @@ export function Button({ label, run, icon, isPrimary, isDisabled, isIconOnly }) 
       class: classes("button", isPrimary && "primary", isIconOnly && "icon-only"),
       // Unlike `disabled`, this leaves the keyboard's focus where it is.
       "aria-disabled": isDisabled || undefined,
+      "aria-pressed": isPressed,
       "aria-busy": action.isBusy || undefined,
       "aria-label": isIconOnly ? label : undefined,
       title: isIconOnly ? label : undefined,

@@ -43,7 +43,7 @@ export const Field = ({ label, children }) =>
 
 /**
  * @param {{label: string, value: string, onChange: (value: string) => void, maxLength?: number, minLength?: number,
- *   required?: boolean, autofocus?: boolean, type?: "text" | "password" | "search" | "number", min?: number, max?: number,
+ *   required?: boolean, autofocus?: boolean, type?: "text" | "password" | "search" | "number" | "date", min?: number, max?: number,
  *   placeholder?: string, autocomplete?: string, autocapitalize?: "none"}} props
  */
 export function TextField({ label, value, onChange, ...rest }) {

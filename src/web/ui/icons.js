@@ -28,6 +28,7 @@ const PATHS = {
   info: "M12 11v7M12 6.5v.01",
   trash: "M5 7h14M10 4h4M7 7l1 13h8l1-13",
   move: "M12 4v16M4 12h16M10 6l2-2 2 2M10 18l2 2 2-2M6 10l-2 2 2 2M18 10l2 2-2 2",
+  filter: "M4 6h16M7 12h10M10 18h4",
   fork: "M7 4v16M7 15c0-5 10-2 10-9",
   comment: "M4 5h16v11H11l-4 4v-4H4z",
   done: "M5 13l4.5 4.5L19 7",
