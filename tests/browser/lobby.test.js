@@ -112,6 +112,7 @@ test("a guest withdraws a seek, is told what a rated game needs, and takes anoth
   await user.choose("Casual");
 
   await user.press("3 min + 2 s");
+  await user.button("3 min Tap to cancel").waitFor();
   await rival.call("POST", "seeks", { variant: "chess", side: "black", clock: CLOCK });
   await user.tap(user.row("Chess · 10 min + 5 s · takes Black"));
   await user.answer("Play");

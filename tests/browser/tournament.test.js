@@ -56,7 +56,7 @@ test("a tournament is run from its entries to its booklet, while a parent watche
   await organiser.fill("Players at real boards", "甲，一班\n\n乙");
   await organiser.page.reload();
   await organiser.tap(organiser.row("Ann"));
-  await organiser.fill("Rating", "2000");
+  await organiser.fill(/^Rating/, "2000");
   await organiser.answer("Save");
   await organiser.row("2000").waitFor();
   await organiser.press("Add");
@@ -94,6 +94,7 @@ test("a tournament is run from its entries to its booklet, while a parent watche
   await organiser.field("action").selectOption("add_time");
   await organiser.fill("Note", "Noise in the hall");
   await organiser.answer("Apply");
+  await organiser.sees("The ruling is made");
   await ann.sees("The arbiter has added time · Red +1:00 · Noise in the hall");
   await organiser.tap(board(organiser, "Ann").getByRole("link"));
   await organiser.sees("Watching");

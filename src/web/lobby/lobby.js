@@ -11,7 +11,7 @@ import { useLive } from "../ui/live.js";
 import { tell, tellError } from "../ui/notices.js";
 import { useLayoutEffect } from "../ui/preact.js";
 import text from "../words/lobby.js";
-import { asOnlinePlayer, awaited, withdrawQuickSeeks } from "./seeks.js";
+import { asOnlinePlayer, awaited, withdrawn, withdrawQuickSeeks } from "./seeks.js";
 
 /** @import { Seek, Token } from "../api/types.js" */
 
@@ -39,7 +39,8 @@ const read = (signal) =>
       request("GET /v1/seeks", { query: { limit }, token, signal }),
     ]);
     const unlisted = [...awaited.values()].filter((seek) => !items.some(({ id }) => id === seek.id));
-    for (const seek of items) if (seek.player.id === self.id) awaited.set(seek.id, seek);
+    for (const seek of items)
+      if (seek.player.id === self.id && !withdrawn.has(seek.id)) awaited.set(seek.id, seek);
     for (const seek of unlisted) await followUp(seek, token, signal);
     return { self, games: games.items, others: items.filter(({ player }) => player.id !== self.id) };
   }, signal);

@@ -33,7 +33,7 @@ export function QuickPairing({ hasLogin, refresh }) {
     async function toggle(signal) {
       rememberTerms();
       await (isSought ? withdraw(own) : postSeek({ variant, rated, clock }, signal));
-      await refresh();
+      refresh();
     }
     const isDisabled = isBarred || (isSought && isArming);
     return h(

@@ -14,6 +14,9 @@ import text from "../words/lobby.js";
 /** The player's own seeks whose outcome the lobby is to tell, by id. @type {Map<string, Seek>} */
 export const awaited = new Map();
 
+/** A list that was read before they were withdrawn still has them. @type {Set<string>} */
+export const withdrawn = new Set();
+
 /** @template T @param {(token: Token) => Promise<T>} work @param {AbortSignal} [signal] */
 export const asOnlinePlayer = (work, signal) => asPlayer(work, signal, invitedPlayer);
 
@@ -23,9 +26,11 @@ export const isQuick = ({ clock, opponent }) => clock !== null && opponent === n
 /** Also declines a challenge. One that has been paired meanwhile stays awaited. @param {Seek} seek */
 export async function withdraw(seek) {
   const wasAwaited = awaited.delete(seek.id);
+  withdrawn.add(seek.id);
   try {
     await asOnlinePlayer((token) => request("DELETE /v1/seeks/{id}", { path: { id: seek.id }, token }));
   } catch (error) {
+    withdrawn.delete(seek.id);
     if (wasAwaited) awaited.set(seek.id, seek);
     if (!isRefusal(error, "seat_taken", "not_found")) throw error;
   }
