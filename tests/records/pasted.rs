@@ -190,3 +190,10 @@ fn a_file_with_no_game_is_refused_as_what_it_seems_to_be() {
         assert!(failure.cause == Cause::UnreadableRecord && failure.message.en.contains(kind), "{failure:?}");
     }
 }
+
+#[test]
+fn the_ordinal_of_a_black_soldier_is_not_taken_for_reds_numerals() {
+    let text = "[FEN \"3k5/9/9/9/9/2p6/2p6/2p6/2p6/4K4 b\"]\n1. ... 将4进1 2. 帅五进一 一卒平2 3. 帅五退一 *";
+    let reading = read_one(text);
+    assert_eq!((reading.record.history.ply(), reading.warnings), (4, vec![]));
+}

@@ -70,7 +70,8 @@ impl Rounds {
 
 /// `None` for a move that is not in Chinese.
 fn has_chinese_numerals(text: &str) -> Option<bool> {
-    chinese_move(text).map(|_| text.contains(is_chinese_numeral))
+    // Only the last counts: both sides tell soldiers on one file apart as 一 to 五.
+    chinese_move(text).map(|(text, _)| text.ends_with(is_chinese_numeral))
 }
 
 /// Whether a move and the one before it each have their own side's numerals.
