@@ -94,7 +94,7 @@ fn memory_for(rows: usize) -> u64 {
     MEMORY_OVERHEAD + solver + solver / 4
 }
 
-/// A file's size is only known afterwards. These are the textbook's averages, and one table can take three times as much.
+/// A file's size is only known afterwards. These are the textbook's averages, from which a table can be far.
 fn disk_for(table: Material, slots: u64) -> u64 {
     let slots_per_byte = if table.attacks(Side::Second) { 8 } else { 14 };
     FILE_OVERHEAD + slots / slots_per_byte

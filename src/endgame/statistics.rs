@@ -40,7 +40,7 @@ impl Tally {
         self.wins.saturating_add(self.draws).saturating_add(self.losses)
     }
 
-    /// Counts legal positions of the row that begins at `first_slot`. It stands for its mirror image too, unless it is symmetric.
+    /// Counts legal positions of the row that begins at `first_slot`. Unless it is symmetric, they count twice.
     pub(super) fn count(
         &mut self,
         first_slot: u64,

@@ -1,6 +1,6 @@
 //! The start of a table's file: its format, material and statistics, and the length and checksum of each block.
 //!
-//! Numbers are little-endian. `docs/endgames.md` has the layout, and any change to it or to the index needs a new version.
+//! `docs/endgames.md` has the layout. Any change to it, or to the index, needs a new version.
 
 use crate::endgame::{Damage, LongestMate, Material, Tally};
 use crate::rules::BySide;

@@ -1,0 +1,11 @@
+//! Endgame tables: their values, their files, and the commands that make them.
+
+mod answers;
+mod building;
+mod commands;
+mod files;
+mod folder;
+mod materials;
+mod perpetual;
+mod plain;
+mod values;
