@@ -7,6 +7,7 @@
 pub mod ai;
 pub mod booklet;
 pub mod cli;
+pub mod endgame;
 pub mod game;
 pub mod http;
 pub mod index;

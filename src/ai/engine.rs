@@ -1,5 +1,6 @@
 //! Searcher about a position of any variant.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
@@ -9,10 +10,12 @@ use rand::{RngExt, SeedableRng};
 
 use super::budget::{Budget, SearchLimits};
 use super::deepening::{Report, RootLine};
-use super::level::Strength;
+use super::exact;
+use super::level::{MAX_LEVEL, Strength};
 use super::noise::Noise;
 use super::score::{Assessment, LIKELY_WIN, plies_to_mate};
 use super::search::Memory;
+use crate::endgame::Tables;
 use crate::rules::{Board, GameHistory, History, MoveText, Variant};
 
 /// A search with fewer nodes, or a limit on its depth, does not look for forced wins first.
@@ -36,6 +39,7 @@ pub(super) trait Searcher: Board {
         history: &History<Self>,
         moves: Vec<Self::Move>,
         means: (&mut Memory, &mut Budget, Noise),
+        tables: Option<&Tables>,
         report: Report<Self::Move>,
     ) -> (Vec<RootLine<Self::Move>>, u8);
 }
@@ -54,6 +58,8 @@ pub struct PrincipalVariation {
     /// Never empty.
     pub moves: Vec<MoveText>,
     pub score: Assessment,
+    /// It comes from an endgame table.
+    pub is_exact: bool,
 }
 
 /// It remembers what it found, which helps with the later positions of one game. A new one gives the same
@@ -62,6 +68,7 @@ pub struct PrincipalVariation {
 pub struct Engine {
     memory: Option<(Variant, Memory)>,
     earlier_searches: u64,
+    tables: Option<Arc<Tables>>,
 }
 
 /// What a search may be told beside its limits.
@@ -79,13 +86,19 @@ pub struct SearchOptions<'a> {
 struct SearchTask<'a> {
     budget: Budget<'a>,
     noise: Noise,
+    tables: Option<Arc<Tables>>,
     options: SearchOptions<'a>,
 }
 
 impl Engine {
     /// With room for what earlier searches found, beside the present one's.
     pub fn for_whole_game() -> Engine {
-        Engine { memory: None, earlier_searches: 4 }
+        Engine { earlier_searches: 4, ..Engine::default() }
+    }
+
+    /// One that analyses, and plays at the top level, with the endgame tables that are there.
+    pub fn with_tables(tables: Option<Arc<Tables>>) -> Engine {
+        Engine { tables, ..Engine::default() }
     }
 
     pub fn analyse(
@@ -105,7 +118,10 @@ impl Engine {
         options: SearchOptions<'a>,
     ) -> Analysis {
         let budget = Budget::new(limits, cancelled).with_clock_held(options.clock_is_held);
-        self.think(history, SearchTask { budget, noise: Noise::default(), options })
+        self.think(
+            history,
+            SearchTask { budget, noise: Noise::default(), tables: self.tables.clone(), options },
+        )
     }
 
     /// The move that a level plays, with its score if it was searched for.
@@ -124,8 +140,9 @@ impl Engine {
         let budget =
             Budget::new(SearchLimits { nodes: strength.nodes, ..SearchLimits::within(time) }, cancelled);
         let noise = Noise { amplitude: strength.noise, seed: chance.random() };
+        let tables = self.tables.clone().filter(|_| level >= MAX_LEVEL);
         let best = self
-            .think(history, SearchTask { budget, noise, options: SearchOptions::default() })
+            .think(history, SearchTask { budget, noise, tables, options: SearchOptions::default() })
             .lines
             .into_iter()
             .next()?;
@@ -133,6 +150,9 @@ impl Engine {
     }
 
     fn think(&mut self, history: &GameHistory, task: SearchTask) -> Analysis {
+        if let Some(analysis) = task.look_up(history) {
+            return analysis;
+        }
         self.memory.take_if(|(variant, _)| *variant != history.variant());
         let (_, memory) = self.memory.get_or_insert_with(|| (history.variant(), Memory::default()));
         memory.table.make_room(task.budget.limits.expected_nodes().saturating_mul(1 + self.earlier_searches));
@@ -142,6 +162,17 @@ impl Engine {
             GameHistory::Gomoku(history) => search(history, memory, task),
             GameHistory::Chess(history) => search(history, memory, task),
         }
+    }
+}
+
+impl SearchTask<'_> {
+    /// A table that is missing or cannot be read leaves the position to the search.
+    fn look_up(&self, history: &GameHistory) -> Option<Analysis> {
+        let (GameHistory::Xiangqi(history), Some(tables)) = (history, &self.tables) else { return None };
+        tables.probe(history.board()).ok()?;
+        let moves = candidates(history, self.options.root_moves);
+        let lines = exact::best_lines(tables, history, &moves, self.budget.limits.lines).ok()?;
+        Some(Analysis { lines, time: self.budget.elapsed(), ..Analysis::default() })
     }
 }
 
@@ -159,7 +190,8 @@ pub fn sound_moves(history: &GameHistory) -> Vec<MoveText> {
 }
 
 fn search<B: Searcher>(history: &History<B>, memory: &mut Memory, task: SearchTask) -> Analysis {
-    let SearchTask { mut budget, noise, options: SearchOptions { root_moves, mut progress, .. } } = task;
+    let SearchTask { mut budget, noise, tables, options: SearchOptions { root_moves, mut progress, .. } } =
+        task;
     let (moves, limits) = (candidates(history, root_moves), budget.limits);
     let parts = if limits.expected_nodes() >= SearchLimits::within(LONG_SEARCH).expected_nodes() {
         LONG_PROOF_PARTS
@@ -179,7 +211,8 @@ fn search<B: Searcher>(history: &History<B>, memory: &mut Memory, task: SearchTa
     let mut report = |lines: &[RootLine<B::Move>], depth, budget: &Budget| {
         progress.iter_mut().for_each(|hear| hear(analysis(history, lines, depth, budget)));
     };
-    let (mut lines, depth) = B::search(history, moves, (memory, &mut budget, noise), &mut report);
+    let (mut lines, depth) =
+        B::search(history, moves, (memory, &mut budget, noise), tables.as_deref(), &mut report);
     if let Some(win) = proven.filter(|win| lines.iter().all(|line| line.score < win.score)) {
         lines.retain(|line| line.moves[0] != win.moves[0]);
         lines.insert(0, win);
@@ -221,5 +254,9 @@ fn principal_variation<B: Board>(history: &History<B>, line: &RootLine<B::Move>)
     // A search guesses at face-down pieces, so only a mate on the spot is certain while there are any.
     let is_certain = !history.board().has_chance() || plies_to_mate(line.score) == 1;
     let score = if is_certain { line.score } else { line.score.clamp(-LIKELY_WIN, LIKELY_WIN) };
-    PrincipalVariation { moves: future.texts()[history.moves().len()..].to_vec(), score: score.into() }
+    PrincipalVariation {
+        moves: future.texts()[history.moves().len()..].to_vec(),
+        score: score.into(),
+        is_exact: false,
+    }
 }

@@ -4,6 +4,7 @@ mod budget;
 pub mod chess;
 mod deepening;
 mod engine;
+mod exact;
 mod gomoku;
 mod jieqi;
 mod level;

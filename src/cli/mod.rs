@@ -10,6 +10,7 @@ mod log;
 mod players;
 mod serve;
 mod signal;
+mod tables;
 mod token;
 
 use std::io::Write;
@@ -46,6 +47,9 @@ enum Command {
     Backup(database::BackupFlags),
     /// Copy one database into another and verify it, as from SQLite to PostgreSQL
     Copy(database::CopyFlags),
+    /// Build, list or verify xiangqi endgame tables
+    #[command(subcommand)]
+    Tables(tables::Command),
     /// Count the lines of legal moves of a given length, to check or time a move generator
     Perft {
         variant: Variant,
@@ -76,6 +80,7 @@ pub fn run() -> ExitCode {
         Command::Players(flags) => players::run(flags),
         Command::Backup(flags) => database::backup(flags),
         Command::Copy(flags) => database::copy(flags),
+        Command::Tables(command) => tables::run(command),
         Command::Bench(flags) => bench::run(flags),
         Command::Openapi => print(&crate::http::openapi_text()),
         Command::Health(listen) => health::check(&listen.listen),

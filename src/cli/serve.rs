@@ -14,6 +14,7 @@ use super::database::{Database, cannot_open};
 use super::engine::OutsideEngines;
 use super::log::Log;
 use super::signal::{self, Stop};
+use super::tables::Folder;
 use crate::http::{self, Listeners, Policy, Signup, Tokenless};
 use crate::service::{Options, Services};
 
@@ -59,6 +60,11 @@ pub struct Flags {
     cors_origin: Vec<String>,
     #[command(flatten)]
     engines: OutsideEngines,
+    #[command(flatten)]
+    tables: Folder,
+    /// Use only the endgame tables that are there, and build no small ones when they are asked for
+    #[arg(long, env = "QIJU_NO_TABLE_BUILDS", value_parser = BoolishValueParser::new())]
+    no_table_builds: bool,
     /// Serve Prometheus metrics at /metrics on this address, which should be a private one
     #[arg(long, env = "QIJU_METRICS_LISTEN", value_name = "ADDRESS")]
     metrics_listen: Option<String>,
@@ -124,7 +130,11 @@ pub async fn run(flags: Flags) -> anyhow::Result<()> {
     flags.log.start()?;
     let policy = flags.policy()?;
     let (app_users, webhooks) = (flags.app.users(outbound.clone()).await?, flags.app.receiver(outbound)?);
-    let options = Options { engines: flags.engines.all(), app_users, webhooks, ..Options::default() };
+    let (engines, tables) = (flags.engines.all(), Some(flags.tables.open(&location)?.into()));
+    let mut options = Options { engines, tables, app_users, webhooks, ..Options::default() };
+    if flags.no_table_builds {
+        options.limits.table_slots = 0;
+    }
     // Every stream holds a file descriptor, and the usual soft limit is only 1,024.
     if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
         tracing::warn!(%error, "the limit on open files stays as it was");

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 use clap::{Args, Subcommand};
 use indicatif::{DecimalBytes, HumanCount, ProgressBar, ProgressStyle};
 
@@ -29,8 +29,13 @@ pub struct Folder {
 }
 
 impl Folder {
+    pub fn open(&self, database: &Location) -> anyhow::Result<Tables> {
+        Tables::open(&self.path(database), CACHE_BYTES)
+            .context("cannot read the folder of endgame tables (--tables)")
+    }
+
     /// PostgreSQL has no file to be beside, so the default is then in the working directory.
-    pub fn path(&self, database: &Location) -> PathBuf {
+    fn path(&self, database: &Location) -> PathBuf {
         match (&self.tables, database) {
             (Some(folder), _) => folder.clone(),
             (None, Location::File(file)) => file.parent().unwrap_or(Path::new("")).join(DEFAULT_FOLDER),
@@ -59,7 +64,7 @@ pub struct Place {
 
 impl Place {
     fn open(&self) -> anyhow::Result<Tables> {
-        Ok(Tables::open(&self.folder.path(&self.database.locate()?), CACHE_BYTES)?)
+        self.folder.open(&self.database.locate()?)
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
+use super::index::{count_rows, count_slots};
 use crate::rules::Side;
 use crate::rules::xiangqi::{Board, Kind, Piece};
 
@@ -51,6 +52,11 @@ impl Material {
     /// Whether neither side can cross the river, which is a draw and needs no table.
     pub fn is_dead(self) -> bool {
         !Side::BOTH.into_iter().any(|side| self.attacks(side))
+    }
+
+    /// The size of its table, unless it has too many positions for one.
+    pub fn slots(self) -> Option<u64> {
+        count_rows(self.table()).map(count_slots)
     }
 
     pub(super) fn attacks(self, side: Side) -> bool {

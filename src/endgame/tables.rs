@@ -71,6 +71,11 @@ impl Tables {
         material.is_dead() || self.shelf().contains_key(&material.table())
     }
 
+    /// Whether they can whatever is captured. It does not look at the folder.
+    pub fn covers_family(&self, material: Material) -> bool {
+        self.covers(material) && Material::families(&[material]).into_iter().all(|table| self.covers(table))
+    }
+
     /// No table has more pieces than this, generals included. A search need not probe a fuller board.
     pub fn most_pieces(&self) -> u32 {
         self.most_pieces.load(Relaxed)

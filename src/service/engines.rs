@@ -1,14 +1,17 @@
-//! Who thinks at full strength: the operator's outside engine if there is one and it behaves, or else ours.
+//! Who thinks at full strength: the operator's outside engine if there is one and it behaves, or else ours. Where an
+//! endgame table has the position, always ours.
 
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use super::endgames::ending_of;
 use super::lock;
 use crate::ai::protocol::Outside;
 use crate::ai::{self, Analysis, Engine, MAX_LEVEL, SearchLimits};
+use crate::endgame::Tables;
 use crate::rules::{GameHistory, MoveText, Variant};
 
 /// How long an outside engine may overrun its time before it counts as hung.
@@ -34,17 +37,24 @@ struct ProcessPool {
     failed_at: Mutex<Option<Instant>>,
 }
 
-pub struct Engines(Vec<ProcessPool>);
+pub struct Engines {
+    outside: Vec<ProcessPool>,
+    tables: Option<Arc<Tables>>,
+}
 
 impl Engines {
-    pub fn new(outside: Vec<OutsideEngine>) -> Engines {
+    pub fn new(outside: Vec<OutsideEngine>, tables: Option<Arc<Tables>>) -> Engines {
         let pool = |engine| ProcessPool { engine, idle: Mutex::default(), failed_at: Mutex::default() };
-        Engines(outside.into_iter().map(pool).collect())
+        Engines { outside: outside.into_iter().map(pool).collect(), tables }
+    }
+
+    pub fn own(&self) -> Engine {
+        Engine::with_tables(self.tables.clone())
     }
 
     pub fn analyse(&self, history: &GameHistory, limits: SearchLimits, cancelled: &AtomicBool) -> Analysis {
         self.ask_outside(history, limits, cancelled)
-            .unwrap_or_else(|| Engine::default().analyse(history, limits, cancelled))
+            .unwrap_or_else(|| self.own().analyse(history, limits, cancelled))
     }
 
     pub fn choose(
@@ -59,7 +69,7 @@ impl Engines {
             .flatten()
         {
             Some(analysis) => analysis.lines.first().map(|best| best.moves[0]),
-            None => Engine::default().choose(history, (level, seed), time, cancelled).map(|(mv, _)| mv),
+            None => self.own().choose(history, (level, seed), time, cancelled).map(|(mv, _)| mv),
         }
     }
 
@@ -69,7 +79,11 @@ impl Engines {
         limits: SearchLimits,
         cancelled: &AtomicBool,
     ) -> Option<Analysis> {
-        let pool = self.0.iter().find(|pool| pool.engine.variant == history.variant())?;
+        let pool = self.outside.iter().find(|pool| pool.engine.variant == history.variant())?;
+        if self.tables.as_ref().zip(ending_of(history)).is_some_and(|(tables, ending)| tables.covers(ending))
+        {
+            return None;
+        }
         let analysis = pool.analyse(history, limits, cancelled);
         // Another engine may not know our rules of repetition, or give as many lines as were asked for.
         let sound = ai::sound_moves(history);

@@ -25,6 +25,8 @@ pub struct Limits {
     pub imports: usize,
     /// For each lane of the CPU pool, and for lists. One player can have half of them.
     pub queued_jobs: usize,
+    /// Of the largest endgame table that the server builds by itself.
+    pub table_slots: u64,
 }
 
 impl Default for Limits {
@@ -41,6 +43,7 @@ impl Default for Limits {
             imports_per_player: 4,
             imports: 8,
             queued_jobs: 128,
+            table_slots: 16_000_000,
         }
     }
 }

@@ -5,6 +5,7 @@
 mod accounts;
 mod call;
 mod catalog;
+mod endgames;
 mod engines;
 mod error;
 mod games;
@@ -48,7 +49,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 pub use records::{Annotated, EditedTree, MoveTree, NewSave, Output, Records, SaveEdit};
 pub use streams::{Broadcast, Feed, MOST_FIRST_EVENTS, Permit, Streams, TournamentUpdate, Update, Watcher};
-pub use study::{Review, Study};
+pub use study::{Review, Study, Truth};
 use tokio::sync::{Notify, mpsc};
 use tokio_util::sync::CancellationToken;
 pub use tournaments::{
@@ -57,12 +58,14 @@ pub use tournaments::{
 };
 pub use webhooks::Receiver;
 
+use self::endgames::Endgames;
 use self::games::Computer;
 use self::hub::Hub;
 use self::lists::Lists;
 use self::searches::Searches;
 use self::upkeep::{Scheduler, Timekeeper, Work};
 use self::webhooks::Courier;
+use crate::endgame::Tables;
 use crate::game::Time;
 pub use crate::store::{
     Board, Charter, Cursor, GameFilter, IdempotencyKey, KEY_LIFETIME, Location, OpenError, Page, PageRequest,
@@ -79,6 +82,8 @@ pub struct Options {
     pub clock: WallClock,
     /// Outside engines, each for one variant.
     pub engines: Vec<OutsideEngine>,
+    /// Without a folder of endgame tables, none is used or built.
+    pub tables: Option<Arc<Tables>>,
     pub app_users: Option<Arc<AppUsers>>,
     pub webhooks: Option<Arc<Receiver>>,
 }
@@ -89,6 +94,7 @@ impl Default for Options {
             limits: Limits::default(),
             clock: Arc::new(|| Time(jiff::Timestamp::now().as_millisecond())),
             engines: Vec::new(),
+            tables: None,
             app_users: None,
             webhooks: None,
         }
@@ -152,7 +158,7 @@ impl Services {
     async fn assemble(
         database: &Location,
         role: Role,
-        Options { limits, clock, engines, app_users, .. }: Options,
+        Options { limits, clock, engines, tables, app_users, .. }: Options,
     ) -> std::result::Result<(Services, Scheduler), OpenError> {
         let (hub, (work, waiting)) = (Arc::<Hub>::default(), mpsc::unbounded_channel());
         let webhook_stored = Arc::<Notify>::default();
@@ -169,7 +175,8 @@ impl Services {
         let stopping = CancellationToken::new();
         let draining = stopping.child_token();
 
-        let searches = Arc::new(Searches::new(engines, limits));
+        let endgames = Endgames::new(tables, limits, stopping.clone());
+        let searches = Arc::new(Searches::new(engines, endgames, limits));
         let lists = Lists::new(store.clone(), limits.queued_jobs);
         let timekeeper = Arc::new(Timekeeper::new(store.clone(), clock.clone()));
         let computer = Arc::new(Computer {

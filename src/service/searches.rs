@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
+use super::endgames::Endgames;
 use super::engines::{Engines, OutsideEngine};
 use super::pool::CpuPool;
 use super::quota::{Permit, Quota};
@@ -13,6 +14,7 @@ use crate::rules::message;
 pub struct Searches {
     pub pool: CpuPool,
     pub engines: Arc<Engines>,
+    pub endgames: Arc<Endgames>,
     pub running: Quota,
     most_per_player: usize,
     /// From the request that admits a search until the scheduler starts on it.
@@ -39,11 +41,12 @@ impl Drop for Reservation<'_> {
 }
 
 impl Searches {
-    pub fn new(engines: Vec<OutsideEngine>, limits: Limits) -> Searches {
+    pub fn new(engines: Vec<OutsideEngine>, endgames: Endgames, limits: Limits) -> Searches {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Searches {
             pool: CpuPool::new(cores, limits.queued_jobs),
-            engines: Arc::new(Engines::new(engines)),
+            engines: Arc::new(Engines::new(engines, endgames.tables.clone())),
+            endgames: Arc::new(endgames),
             running: Quota::new(usize::MAX),
             most_per_player: limits.searches_per_player,
             reserved: Mutex::default(),

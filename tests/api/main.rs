@@ -10,6 +10,7 @@ mod clocks;
 mod cluster;
 mod collections;
 mod computer;
+mod endgames;
 mod events;
 mod explorer;
 mod fair_play;

@@ -3,7 +3,9 @@
 use std::num::NonZeroUsize;
 use std::ops::Deref;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use qiju::ai::Engine;
 use qiju::endgame::{Crew, Material, Progress, Room, Tables};
 use qiju::rules::xiangqi::Board;
 use tempfile::TempDir;
@@ -62,6 +64,10 @@ impl Folder {
     /// As a new process would see it.
     pub fn reopened(&self) -> Tables {
         Tables::open(self.directory.path(), CACHE_BYTES).unwrap()
+    }
+
+    pub fn engine(&self) -> Engine {
+        Engine::with_tables(Some(Arc::new(self.reopened())))
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

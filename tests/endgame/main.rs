@@ -8,4 +8,5 @@ mod folder;
 mod materials;
 mod perpetual;
 mod plain;
+mod play;
 mod values;

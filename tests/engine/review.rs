@@ -1,5 +1,6 @@
 //! How a review grades moves.
 
+use qiju::ai::Engine;
 use qiju::ai::review::{self, Finding, Grade};
 use qiju::rules::{GameHistory, Setup, Variant};
 
@@ -14,7 +15,7 @@ fn grades_from(game: &GameHistory, findings: &[Finding]) -> Vec<Grade> {
 
 fn grades(variant: Variant, fen: Option<&str>, moves: &str) -> Vec<Grade> {
     let game = game(variant, fen, moves);
-    grades_from(&game, &review::examine(&game, 0..=game.ply(), &false.into()))
+    grades_from(&game, &review::examine(Engine::default(), &game, 0..=game.ply(), &false.into()))
 }
 
 /// With a score as the API writes it.

@@ -15,6 +15,7 @@ use super::deepening::{Report, RootLine, RootSearch};
 use super::engine::Searcher;
 use super::noise::Noise;
 use super::search::Memory;
+use crate::endgame::Tables;
 use crate::rules::gomoku::{Board, Point};
 use crate::rules::{Board as _, History};
 
@@ -34,6 +35,7 @@ impl Searcher for Board {
         history: &History<Board>,
         mut moves: Vec<Point>,
         (memory, budget, noise): (&mut Memory, &mut Budget, Noise),
+        _: Option<&Tables>,
         report: Report<Point>,
     ) -> (Vec<RootLine<Point>>, u8) {
         let (board, mut field) = (history.board(), Field::new(history.board()));

@@ -218,5 +218,5 @@ fn checked(history: &GameHistory, texts: &[String], score: Assessment) -> Option
         }
         _ => score,
     };
-    (!moves.is_empty()).then_some(PrincipalVariation { moves, score })
+    (!moves.is_empty()).then_some(PrincipalVariation { moves, score, is_exact: false })
 }

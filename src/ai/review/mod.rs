@@ -40,11 +40,12 @@ impl Finding {
 
 /// The findings for the positions after each of `plies` moves.
 pub fn examine(
+    engine: Engine,
     game: &GameHistory,
     plies: impl Iterator<Item = usize>,
     cancelled: &AtomicBool,
 ) -> Vec<Finding> {
-    let mut reviewer = Reviewer { game, engine: Engine::default(), cancelled };
+    let mut reviewer = Reviewer { game, engine, cancelled };
     // Backwards, since what followed a move is the best test of it.
     let mut findings: Vec<(usize, Finding)> = Vec::new();
     for ply in plies.collect::<Vec<_>>().into_iter().rev() {

@@ -22,9 +22,11 @@ use self::path::Path;
 use super::budget::Budget;
 use super::deepening::{Report, RootLine, RootSearch};
 use super::engine::Searcher;
+use super::exact;
 use super::noise::Noise;
 use super::score::{DECISIVE, INFINITE, LIKELY_WIN, Score, Window, mated_at};
 use super::table::{Entry, Table};
+use crate::endgame::Tables;
 use crate::rules::History;
 
 const MAX_PLY: usize = 100;
@@ -62,6 +64,7 @@ struct Search<'a, 'b, B: Searchable> {
     memory: &'a mut Memory,
     budget: &'a mut Budget<'b>,
     noise: Noise,
+    tables: Option<&'a Tables>,
     path: Path<B>,
     frames: Vec<Frame<B::Move>>,
     root_depth: i32,
@@ -80,6 +83,7 @@ impl<B: Searchable> Searcher for B {
         history: &History<B>,
         mut moves: Vec<B::Move>,
         (memory, budget, noise): (&mut Memory, &mut Budget, Noise),
+        tables: Option<&Tables>,
         report: Report<B::Move>,
     ) -> (Vec<RootLine<B::Move>>, u8) {
         memory.table.age();
@@ -100,7 +104,7 @@ impl<B: Searchable> Searcher for B {
         };
         let frames = vec![frame; MAX_PLY + 2];
         moves.sort_by_key(|&mv| -root.gain(mv));
-        Search { root, memory, budget, noise, path: Path::new(history), frames, root_depth: 0 }
+        Search { root, memory, budget, noise, tables, path: Path::new(history), frames, root_depth: 0 }
             .deepen(moves, guess, report)
     }
 }
@@ -159,6 +163,16 @@ impl<'b, B: Searchable> RootSearch<'b> for Search<'_, 'b, B> {
 }
 
 impl<B: Searchable> Search<'_, '_, B> {
+    /// The score of a position that needs no search: the game is over without a mate, or a capture has led into an
+    /// endgame table.
+    #[inline]
+    fn known(&self, board: &B, ply: usize) -> Option<Score> {
+        self.path.ending(board).or_else(|| {
+            let tables = self.tables.filter(|_| board.reversible_plies() == 0)?;
+            Some(exact::score_at(board.look_up(tables)?, ply))
+        })
+    }
+
     #[inline]
     fn evaluate(&self, board: &B) -> Score {
         (board.evaluate() + self.noise.at(board.key())).clamp(-DECISIVE / 2, DECISIVE / 2)

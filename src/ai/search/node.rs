@@ -76,7 +76,7 @@ impl<B: Searchable> Search<'_, '_, B> {
         if self.budget.spend() {
             return DRAW;
         }
-        if let Some(score) = self.path.ending(board) {
+        if let Some(score) = self.known(board, ply) {
             return score;
         }
         // No line from here can beat a mate that is already known to be shorter.

@@ -15,7 +15,7 @@ impl<B: Searchable> Search<'_, '_, B> {
         if self.budget.spend() {
             return DRAW;
         }
-        if let Some(score) = self.path.ending(board) {
+        if let Some(score) = self.known(board, ply) {
             return score;
         }
         if ply >= MAX_PLY {

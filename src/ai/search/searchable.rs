@@ -1,6 +1,7 @@
 //! What the search needs from a game, beyond the referee's [`Board`].
 
 use crate::ai::score::Score;
+use crate::endgame::{Tables, Value};
 use crate::rules::Board;
 
 /// How many [structures](Searchable::structures) a position has.
@@ -71,6 +72,11 @@ pub trait Searchable: Board {
 
     /// How far back an earlier position could equal this one.
     fn reversible_plies(&self) -> usize;
+
+    /// Its value in an endgame table, if there is one.
+    fn look_up(&self, _tables: &Tables) -> Option<Value> {
+        None
+    }
 
     /// Whether neither side has the pieces to win.
     fn is_dead(&self) -> bool;

@@ -10,6 +10,7 @@ use self::exchange::worth;
 use super::score::Score;
 use super::search::Searchable;
 use super::weights::Weighed;
+use crate::endgame::{Tables, Value};
 use crate::rules::xiangqi::{Board, Kind, Move, Points, Square};
 use crate::rules::{Board as _, Side};
 
@@ -74,6 +75,10 @@ impl Searchable for Board {
 
     fn reversible_plies(&self) -> usize {
         self.quiet_plies().into()
+    }
+
+    fn look_up(&self, tables: &Tables) -> Option<Value> {
+        (self.occupied().size() <= tables.most_pieces()).then(|| tables.probe(self).ok())?
     }
 
     fn is_dead(&self) -> bool {

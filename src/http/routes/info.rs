@@ -65,6 +65,8 @@ struct LimitsView {
     analysis_nodes: u64,
     analysis_depth: u8,
     analysis_lines: usize,
+    /// Of the largest endgame table that the server builds when it is asked for.
+    table_slots: u64,
     clock_ms: Millis,
     /// For each player, and for each address without a token. 0 means no limit.
     requests_per_second: u32,
@@ -163,6 +165,7 @@ async fn get_info(request: HttpRequest) -> HttpResponse {
         analysis_nodes: MOST_ANALYSIS_NODES,
         analysis_depth: ai::SearchLimits::MAX_DEPTH,
         analysis_lines: ai::SearchLimits::MAX_LINES,
+        table_slots: caps.table_slots,
         clock_ms: LONGEST_CLOCK,
         requests_per_second: policy.rate_limit,
         requests_per_second_per_address: policy.rate_limit.saturating_mul(RateLimits::PLAYERS_PER_ADDRESS),

@@ -1,4 +1,4 @@
-//! Learning from the computer: analysis, hints and reviews.
+//! Learning from the computer: analysis, hints, reviews and the truth of an ending.
 
 use actix_web::web::Data;
 use actix_web::{HttpResponse, get, post};
@@ -14,7 +14,7 @@ use crate::game::{GameId, Millis, Settings};
 use crate::http::document::{CommandErrors, Forbidden, IdPath, ItemErrors, Retry, SpectatorKey, WriteErrors};
 use crate::http::request::fields::within;
 use crate::http::request::{Id, PlayerBody, Style};
-use crate::http::views::{AnalysisView, LineView, ReviewView};
+use crate::http::views::{AnalysisView, EndgameView, LineView, ReviewView};
 use crate::http::{Answer, Problem};
 use crate::rules::Variant;
 use crate::service::{Error, Study, Viewer};
@@ -22,7 +22,12 @@ use crate::service::{Error, Study, Viewer};
 pub const MOST_ANALYSIS_NODES: u64 = 30_000_000;
 
 pub fn configure(routes: &mut ServiceConfig) {
-    routes.service(analyse).service(hint).service(request_review).service(get_review);
+    routes
+        .service(analyse)
+        .service(look_up_endgame)
+        .service(hint)
+        .service(request_review)
+        .service(get_review);
 }
 
 /// A position, and limits. The search stops at the first limit that it reaches; by default after a second.
@@ -79,6 +84,23 @@ async fn analyse(study: Data<Study>, style: Style, sent: PlayerBody<AnalysisRequ
         .analyse(&sent.call.caller, &PositionRequest { variant, size, fen, moves }.into(), limits)
         .await?;
     Ok(HttpResponse::Ok().json(AnalysisView::new(&position, &analysis, style)))
+}
+
+/// Look up an ending
+///
+/// The exact verdict on a xiangqi position and on each of its moves. The server builds a small table when it is first
+/// asked for, which can take some seconds.
+#[utoipa::path(
+    tag = "Study",
+    security(("token" = []), ()),
+    params(Style),
+    request_body = PositionRequest,
+    responses((status = 200, body = EndgameView), WriteErrors)
+)]
+#[post("/v1/endgame")]
+async fn look_up_endgame(study: Data<Study>, style: Style, sent: PlayerBody<PositionRequest>) -> Answer {
+    let truth = study.truth(&sent.call.caller, &sent.body.into()).await?;
+    Ok(HttpResponse::Ok().json(EndgameView::new(truth, style)))
 }
 
 /// Ask for a hint

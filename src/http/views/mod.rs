@@ -3,6 +3,7 @@
 //! A nullable field is always present. One that can be missing is marked `nullable = false`.
 
 mod catalog;
+mod endgame;
 mod game;
 mod import;
 mod moves;
@@ -23,6 +24,7 @@ use std::collections::BTreeMap;
 
 use actix_web::{HttpResponse, HttpResponseBuilder};
 pub use catalog::{CollectionView, ExplorerView, listing_view};
+pub use endgame::EndgameView;
 pub use game::{ClockSettings, GameSummary, GameView, copy_answer, game_answer};
 pub use import::{ImportView, ProgressView};
 pub use moves::MoveView;

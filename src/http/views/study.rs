@@ -19,6 +19,8 @@ pub struct LineView {
     #[schema(value_type = String, examples("马8进7"))]
     notation: NotationText,
     score: Assessment,
+    /// It comes from an endgame table, and not from a search.
+    exact: bool,
     /// The expected moves, beginning with `move`.
     #[schema(value_type = Vec<String>)]
     pv: Vec<MoveText>,
@@ -31,7 +33,14 @@ impl LineView {
     pub fn new(position: &GameHistory, line: &PrincipalVariation, style: Style) -> LineView {
         let pv_notation = position.notate(&line.moves, style.notation);
         let notation = pv_notation.first().copied().unwrap_or_default();
-        LineView { text: line.moves[0], notation, score: line.score, pv: line.moves.clone(), pv_notation }
+        LineView {
+            text: line.moves[0],
+            notation,
+            score: line.score,
+            exact: line.is_exact,
+            pv: line.moves.clone(),
+            pv_notation,
+        }
     }
 }
 

@@ -8,8 +8,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::Change;
 use super::access::{load_any, load_own};
-use crate::ai::{Assessment, Engine, SearchLimits};
-use crate::game::{Command, Game, GameId, Millis, Seat, Settings};
+use crate::ai::{Assessment, SearchLimits};
+use crate::game::{ClockReading, Command, Game, GameId, Millis, Seat, Settings};
 use crate::rules::MoveText;
 use crate::service::error::until_settled;
 use crate::service::hub::{Hub, Topic};
@@ -25,6 +25,9 @@ const PATIENCE: Millis = Millis::seconds(20);
 
 /// Under a clock, the computer plans as if this many moves remained.
 const MOVES_TO_PLAN_FOR: u32 = 25;
+
+/// Well within a caller's [`PATIENCE`].
+const LONGEST_WAIT_FOR_TABLES: Duration = Duration::from_secs(15);
 
 /// The time for a move that is found outside the pool because the clock cannot wait for it.
 const HASTY_MOVE: Duration = Duration::from_millis(2);
@@ -146,6 +149,9 @@ impl Computer {
 
     async fn choose(&self, game: &Game, holder: &str) -> Result<MoveText> {
         let (settings, pool) = (game.state.settings, &self.searches.pool);
+        if settings.level == Settings::FULL_STRENGTH {
+            self.wait_for_tables(game, holder).await;
+        }
         let seed = settings.seed.unwrap_or_else(rand::random);
         let no_move = || Error::bug("the computer found no move");
         let search = |time: Duration, latest: Option<Instant>| {
@@ -170,14 +176,9 @@ impl Computer {
         let chosen = match tokio::time::timeout(allowed * 2 / 3, pooled).await {
             Ok(chosen) => chosen?,
             Err(_) => {
-                let history = game.history().clone();
+                let (history, mut engine) = (game.history().clone(), self.searches.engines.own());
                 let hasty = move || {
-                    Engine::default().choose(
-                        &history,
-                        (settings.level, seed),
-                        HASTY_MOVE,
-                        &AtomicBool::new(false),
-                    )
+                    engine.choose(&history, (settings.level, seed), HASTY_MOVE, &AtomicBool::new(false))
                 };
                 tokio::task::spawn_blocking(hasty).await.ok().flatten().map(|(mv, _)| mv)
             }
@@ -185,14 +186,25 @@ impl Computer {
         chosen.ok_or_else(no_move)
     }
 
+    /// The computer can play without them, so it waits only for a small part of what its clock allows.
+    async fn wait_for_tables(&self, game: &Game, holder: &str) {
+        let reading = game.state.reading(game.progress(), (self.clock)());
+        let spare = |reading: ClockReading| Duration::from(reading.for_this_move) / MOVES_TO_PLAN_FOR;
+        let time =
+            reading.map_or(LONGEST_WAIT_FOR_TABLES, |reading| spare(reading).min(LONGEST_WAIT_FOR_TABLES));
+        let provided = self.searches.endgames.provide(holder, game.history());
+        _ = tokio::time::timeout(time, provided).await;
+    }
+
     pub async fn would_draw(&self, caller: &Caller, game: &Game) -> Result<bool> {
         let computer = game.state.settings.seating.computer().filter(|_| game.state.outcome().is_none());
         let Some(computer) = computer else { return Ok(false) };
         let history = game.history().clone();
         let sign = if history.turn() == computer { 1 } else { -1 };
-        let search =
-            move |cancelled: &AtomicBool| Engine::default().analyse(&history, DRAW_SEARCH, cancelled);
         let _permit = self.searches.admit(caller)?;
+        self.searches.endgames.provide(caller.player.as_str(), &history).await?;
+        let mut engine = self.searches.engines.own();
+        let search = move |cancelled: &AtomicBool| engine.analyse(&history, DRAW_SEARCH, cancelled);
         let analysis = self.searches.pool.run(Lane::Brief, caller.player.as_str(), search).await?;
         Ok(analysis.lines.first().is_some_and(|best| match best.score {
             Assessment::Centipawns(lead) => sign * lead <= DRAW_MARGIN,

@@ -3,11 +3,13 @@
 pub(super) mod fair_play;
 mod likeness;
 pub(super) mod reviews;
+mod truth;
 
 use std::sync::Arc;
 
 pub use reviews::Review;
 use tokio_util::sync::CancellationToken;
+pub use truth::Truth;
 
 use self::fair_play::Help;
 use super::games::access::load_own;
@@ -65,10 +67,14 @@ impl Study {
     ) -> Result<(GameHistory, Analysis)> {
         fair_play::allow(&self.store, &caller.player, &history, Help::Analysis).await?;
         let (_permit, engines) = (self.searches.admit(caller)?, self.searches.engines.clone());
-        let search = self.searches.pool.run(Lane::Study, caller.player.as_str(), move |cancelled| {
-            let analysis = engines.analyse(&history, limits, cancelled);
-            (history, analysis)
-        });
+        let search = async {
+            self.searches.endgames.provide(caller.player.as_str(), &history).await?;
+            let analyse = move |cancelled: &_| {
+                let analysis = engines.analyse(&history, limits, cancelled);
+                (history, analysis)
+            };
+            self.searches.pool.run(Lane::Study, caller.player.as_str(), analyse).await
+        };
         self.stopping.run_until_cancelled(search).await.unwrap_or(Err(Error::Stopping))
     }
 }

@@ -109,9 +109,14 @@ impl Study {
             let player = stored.player.clone();
             permit.get_or_insert_with(|| self.searches.running.take_regardless(player.as_str()));
             let mut review = Review::read(&seated.game, stored)?;
+            let plies = (review.findings.len()..=review.history.ply()).take(POSITIONS_AT_ONCE);
+            // The last of these moves is judged by the position after it.
+            for ply in (review.findings.len()..=review.history.ply()).take(POSITIONS_AT_ONCE + 1) {
+                self.searches.endgames.provide(player.as_str(), &review.history.until(ply)).await?;
+            }
+            let engine = self.searches.engines.own();
             let examine = move |cancelled: &AtomicBool| {
-                let plies = (review.findings.len()..=review.history.ply()).take(POSITIONS_AT_ONCE);
-                review.findings.extend(review::examine(&review.history, plies, cancelled));
+                review.findings.extend(review::examine(engine, &review.history, plies, cancelled));
                 review
             };
             let review = self.searches.pool.run(Lane::Study, player.as_str(), examine).await?;

@@ -21,6 +21,7 @@ pub use database::Database;
 pub use events::{Events, Socket};
 pub use peer::Peer;
 pub use process::{Process, complaint, output, qiju};
+use qiju::endgame::Tables;
 use qiju::game::{PlayerId, Time};
 use qiju::http::{Listeners, Policy, Tokenless};
 use qiju::service::{Limits, Options, Services};
@@ -100,6 +101,13 @@ impl App {
     /// With the default rules of access.
     pub async fn guarded() -> App {
         App::with(Policy::default(), Limits::default()).await
+    }
+
+    /// With an empty folder of endgame tables, in that of its database.
+    pub async fn with_tables(policy: Policy, limits: Limits) -> App {
+        let database = Database::new().await;
+        let tables = Some(Tables::open(&database.folder.path().join("tables"), 16 << 20).unwrap().into());
+        App::with_options(database, policy, Options { limits, tables, ..Options::default() }).await
     }
 
     pub async fn with(policy: Policy, limits: Limits) -> App {
