@@ -7,6 +7,7 @@ mod goal;
 mod id;
 mod line;
 mod offer;
+mod problem;
 mod rating;
 mod refusal;
 mod ruling;
@@ -21,12 +22,13 @@ mod undo;
 pub use clock::{Clock, Stopwatch, TimeControl};
 pub use command::{Command, Edit};
 pub use event::{Event, Revision};
-pub use goal::{Goal, GoalKind, GoalState};
+pub use goal::{Goal, GoalKind, GoalState, Slip};
 pub use id::{
     CollectionId, EntrantId, GameId, InviteCode, MalformedId, PairingId, PlayerId, SaveId, SeekId, SessionId,
     ShareKey, TournamentId,
 };
 pub use line::{Line, Ply, Timing};
+pub use problem::{Attempt, Problem};
 pub use rating::{Rating, RatingChange};
 pub use refusal::{Refusal, StateConflict};
 pub use ruling::{Decision, MOST_RULINGS, Ruling};

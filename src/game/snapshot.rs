@@ -1,6 +1,6 @@
 //! A copy of a game at one ply. New games open from one, and a save (残局) is one with a name.
 
-use super::{Game, GameId, Line, Millis, Ply, Refusal, SaveId, Seating, Settings, Time};
+use super::{Game, GameId, Line, Millis, Ply, Problem, Refusal, SaveId, Seating, Settings, Time};
 use crate::rules::{BySide, GameHistory, Outcome, Side, message};
 
 #[derive(Clone, Debug)]
@@ -25,6 +25,9 @@ pub struct Save {
     /// The game that it was copied from, which may have changed or gone since.
     pub source: Option<GameId>,
     pub snapshot: Snapshot,
+    pub problem: Option<Problem>,
+    /// Now or ever: whoever had the key keeps the id.
+    pub was_shared: bool,
 }
 
 impl Snapshot {
@@ -49,7 +52,8 @@ impl Snapshot {
         }
         let line = self.line.until(ply.number());
         let time_left = self.settings.control.map(|control| super::Clock::logged(control, &line).left);
-        Snapshot { line, settings: self.settings, time_left, outcome: None }
+        let goal = self.settings.goal.map(|goal| goal.at(line.ply()));
+        Snapshot { line, settings: Settings { goal, ..self.settings }, time_left, outcome: None }
     }
 
     /// With other moves from the same start. It has ended only if they end it.

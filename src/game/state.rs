@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    Clock, GameId, InviteCode, Millis, RatingChange, Ruling, Seat, Seating, Settings, Stopwatch, Time,
-    TournamentId,
+    Clock, GameId, InviteCode, Millis, RatingChange, Ruling, SaveId, Seat, Seating, Settings, Stopwatch,
+    Time, TournamentId,
 };
 use crate::rules::{BySide, MoveText, Outcome, Side};
 
@@ -81,6 +81,8 @@ pub struct State {
     /// Whose arbiters rule on it.
     pub tournament: Option<TournamentId>,
     pub rulings: Vec<Ruling>,
+    /// The shared save whose problem this is a try at.
+    pub problem: Option<SaveId>,
 }
 
 /// What an imported record says about its game, or a tournament about one of its own. Other games have an empty one.
@@ -130,6 +132,7 @@ impl State {
             ratings: None,
             tournament: None,
             rulings: Vec::new(),
+            problem: None,
         }
     }
 

@@ -56,6 +56,7 @@ impl Game {
 
     pub(super) fn take_back(&mut self, plies: usize, now: Time) {
         self.state.undone = self.line.rewind(self.line.ply() - plies);
+        self.state.settings.goal = self.state.settings.goal.map(|goal| goal.at(self.line.ply()));
         let timed = self.state.clock.zip(self.state.settings.control);
         self.state.clock = timed.map(|(clock, control)| clock.rewound(control, &self.line));
         self.state.stopwatch = Stopwatch::start(now);

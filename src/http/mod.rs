@@ -116,6 +116,7 @@ fn serve_api(
             .app_data(Data::from(shared.services.games.clone()))
             .app_data(Data::from(shared.services.streams.clone()))
             .app_data(Data::from(shared.services.lobby.clone()))
+            .app_data(Data::from(shared.services.problems.clone()))
             .app_data(Data::from(shared.services.records.clone()))
             .app_data(Data::from(shared.services.catalog.clone()))
             .app_data(Data::from(shared.services.imports.clone()))

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use tokio_util::sync::CancellationToken;
 
-use super::turns::Turns;
+use super::turns::{Turn, Turns};
 use super::{Error, Limits, Result, lock};
 use crate::endgame::{Crew, Material, Plan, Room, TableError, Tables};
 use crate::rules::GameHistory;
@@ -41,6 +41,19 @@ impl Endgames {
     /// Returns once the tables for a position are there, or cannot be had. A build that has begun goes on without its
     /// caller, or one who is always in a hurry would never get the table.
     pub async fn provide(self: &Arc<Self>, holder: &str, history: &GameHistory) -> Result<()> {
+        self.provide_in_turn(history, self.builds.take(holder)).await
+    }
+
+    /// For work that was admitted earlier, and can no longer be refused.
+    pub async fn provide_regardless(self: &Arc<Self>, holder: &str, history: &GameHistory) -> Result<()> {
+        self.provide_in_turn(history, self.builds.take_regardless(holder)).await
+    }
+
+    async fn provide_in_turn(
+        self: &Arc<Self>,
+        history: &GameHistory,
+        turn: impl Future<Output = Result<Turn>>,
+    ) -> Result<()> {
         let Some((tables, material)) = self.tables.clone().zip(ending_of(history)) else { return Ok(()) };
         if tables.covers_family(material) {
             return Ok(());
@@ -49,7 +62,7 @@ impl Endgames {
         if blocking(move || this.plan(&known, material)).await?.is_none() {
             return Ok(());
         }
-        let (this, turn) = (self.clone(), self.builds.take(holder).await?);
+        let (this, turn) = (self.clone(), turn.await?);
         blocking(move || {
             let _turn = turn;
             if let Some(plan) = this.plan(&tables, material) {

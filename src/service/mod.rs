@@ -16,6 +16,7 @@ mod lists;
 mod lobby;
 mod outbound;
 mod pool;
+mod problems;
 mod quota;
 mod records;
 mod searches;
@@ -45,6 +46,7 @@ pub use imports::{Content, Counts, ImportOptions, Imported, Imports, Progress, R
 pub use limits::Limits;
 pub use lobby::{Invitation, Lobby, MOST_CHALLENGES, NewSeek};
 pub use outbound::Outbound;
+pub use problems::{Problems, Reader, standing};
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 pub use records::{Annotated, EditedTree, MoveTree, NewSave, Output, Records, SaveEdit};
@@ -107,6 +109,7 @@ pub struct Services {
     pub games: Arc<Games>,
     pub streams: Arc<Streams>,
     pub lobby: Arc<Lobby>,
+    pub problems: Arc<Problems>,
     pub records: Arc<Records>,
     pub catalog: Arc<Catalog>,
     pub imports: Arc<Imports>,
@@ -215,7 +218,7 @@ impl Services {
             store.clone(),
             clock.clone(),
             limits,
-            lists,
+            lists.clone(),
             searches.clone(),
             catalog.clone(),
         ));
@@ -223,6 +226,7 @@ impl Services {
             accounts: Arc::new(Accounts::new(games.clone(), app_users)),
             streams: Arc::new(Streams::new(store.clone(), clock.clone(), hub, limits, draining.clone())),
             lobby: Arc::new(Lobby { store: store.clone(), clock: clock.clone(), games: games.clone() }),
+            problems: Arc::new(Problems { store: store.clone(), lists }),
             tournaments: Arc::new(Tournaments {
                 store: store.clone(),
                 clock: clock.clone(),

@@ -25,6 +25,11 @@ impl Db {
         if let Db::Postgres(_) = self { "FOR NO KEY UPDATE" } else { "" }
     }
 
+    /// Ends a `SELECT` whose rows may change, but must still be there at the commit.
+    pub(super) fn for_key_share(&self) -> &'static str {
+        if let Db::Postgres(_) = self { "FOR KEY SHARE" } else { "" }
+    }
+
     /// As [`for_update`](Db::for_update), but it leaves out a row that another transaction holds.
     pub(super) fn for_update_unless_held(&self) -> &'static str {
         if let Db::Postgres(_) = self { "FOR UPDATE SKIP LOCKED" } else { "" }

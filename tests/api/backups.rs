@@ -40,6 +40,7 @@ async fn a_backup_and_its_copy_hold_every_row_of_every_table() {
     record.act("review").await.ok();
     player.new_game(json!({})).await;
     player.collect(&"1. c3c4 *\n\n".repeat(70), "&duplicates=keep").await;
+    crate::problems::Homework::set(&app, json!({})).await.attempt(&player).await;
     OnlineBoard::new(&app, false).await;
     app.stop().await;
     app.database.execute("INSERT INTO jobs (kind, subject, lease) VALUES ('relay', '*', 0)").await;

@@ -9,8 +9,8 @@ use crate::support::{App, Client, assert_has, eventually, open, output};
 /// Red mates at once with f0e0, and only draws with d7d8.
 pub const SOLDIER: &str = "3k5/9/3P5/9/9/9/9/9/9/5K3 w";
 const HORSE: &str = "4k4/4a4/9/9/9/9/9/9/9/1N1K5 w";
-/// A horse cannot take this elephant.
-pub const ELEPHANT: &str = "5k3/9/b8/9/9/9/9/9/9/1N2K4 b";
+/// Black holds, but not with every move.
+pub const ELEPHANT: &str = "9/4k4/4b4/9/N8/9/9/4K4/9/9 b";
 
 async fn app() -> App {
     App::with_tables(open(), Limits::default()).await
@@ -96,4 +96,6 @@ async fn a_player_is_not_told_the_truth_of_their_own_online_game() {
     let app = app().await;
     let (red, _) = app.online_game(json!({"fen": HORSE})).await;
     red.client.post("/v1/endgame", json!({"fen": HORSE})).await.refused(403, "forbidden");
+    let problem = json!({"name": "?", "fen": HORSE, "goal": "draw"});
+    red.client.post("/v1/saves", problem).await.refused(403, "forbidden");
 }

@@ -29,6 +29,7 @@ mod operator;
 mod player_streams;
 mod players;
 mod postgres;
+mod problems;
 mod process;
 mod protocol;
 mod races;

@@ -127,14 +127,10 @@ async fn no_route_shows_or_changes_a_game_or_save_for_a_stranger_and_a_spectator
         }
         if is_under_game && method == "GET" {
             assert_eq!(status(&nobody, &with_key).await, 200, "{route} as a spectator");
-        } else if description["parameters"]
-            .as_array()
-            .is_some_and(|all| all.iter().any(|one| one["name"] == "key"))
-        {
-            assert_eq!(status(&nobody, &with_key).await, 404, "{route} with the key of something else");
         } else if !is_public {
             let takes_other_keys = method == "GET"
-                && ["/v1/tournaments/", "/v1/collections"].iter().any(|start| path.starts_with(start));
+                && ["/v1/tournaments/", "/v1/collections"].iter().any(|start| path.starts_with(start))
+                || method == "GET" && is_under_save && !path.ends_with("/attempts");
             assert_eq!(
                 status(&nobody, &with_key).await,
                 if takes_other_keys { 404 } else { 401 },

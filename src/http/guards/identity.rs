@@ -10,7 +10,7 @@ use crate::game::PlayerId;
 use crate::http::request::{header, query_value};
 use crate::http::{Code, Problem, Shared};
 use crate::rules::{Message, message};
-use crate::service::{Caller, Error, Proven, Token, Viewer};
+use crate::service::{Caller, Error, Proven, Reader, Token, Viewer};
 
 /// Who may call without a token, as the player `local`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,6 +50,11 @@ pub async fn identify(request: &HttpRequest) -> Result<Caller, Problem> {
         Some(caller) => caller,
         None => authenticate(request).await,
     }
+}
+
+/// The player, for a route that anyone may call and that has more to show to one who is known.
+pub async fn recognise(request: &HttpRequest) -> Option<Proven> {
+    identify(request).await.ok()?.try_into().ok()
 }
 
 pub(super) async fn authenticate(request: &HttpRequest) -> Result<Caller, Problem> {
@@ -136,6 +141,22 @@ impl FromRequest for Viewer {
                 Some(key) => Ok(Viewer::Spectator(key.parse().map_err(|_| Error::no_such_game())?)),
                 None => identify(&request).await.map(Viewer::Player),
             }
+        })
+    }
+}
+
+impl FromRequest for Reader {
+    type Error = Problem;
+    type Future = LocalBoxFuture<'static, Result<Reader, Problem>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let request = request.clone();
+        Box::pin(async move {
+            let Some(key) = query_value(&request, "key") else {
+                return identify(&request).await.map(Reader::Owner);
+            };
+            let player = recognise(&request).await.map(|caller| caller.player.clone());
+            Ok(Reader::Key(key.parse().map_err(|_| Error::no_such_save())?, player))
         })
     }
 }

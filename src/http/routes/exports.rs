@@ -14,7 +14,7 @@ use crate::http::request::{Id, Params, Style};
 use crate::http::{Answer, Problem, Shared};
 use crate::record::{Format, Record, Written};
 use crate::rules::{Language, Message};
-use crate::service::{self, Caller, Output, Records, Viewer};
+use crate::service::{self, Output, Reader, Records, Viewer};
 
 pub fn configure(routes: &mut ServiceConfig) {
     routes.service(export_game).service(export_save);
@@ -150,7 +150,7 @@ async fn export_game(
 #[utoipa::path(
     tag = "Records",
     security(("token" = []), ()),
-    params(IdPath, ExportQuery, Style),
+    params(IdPath, ExportQuery, SpectatorKey, Style),
     responses(
         (
         status = 200,
@@ -164,11 +164,11 @@ async fn export_game(
 #[get("/v1/saves/{id}/export")]
 async fn export_save(
     records: Data<Records>,
-    caller: Caller,
+    reader: Reader,
     id: Id<SaveId>,
     style: Style,
     query: Params<ExportQuery>,
 ) -> Answer {
-    let record = async { Ok(records.annotated_save(&caller.player, &id.0).await?.into_record()) };
-    export(&records, &Viewer::Player(caller.clone()), id.0.as_str(), record, query.0, style).await
+    let record = async { Ok(records.annotated_save(&reader, &id.0).await?.into_record()) };
+    export(&records, &reader.viewer(), id.0.as_str(), record, query.0, style).await
 }

@@ -10,7 +10,7 @@ use super::commands::{Versioned, carry_out};
 use super::filters::{Filters, Sorting};
 use super::position::PositionRequest;
 use super::settings::{self, SideOrRandom};
-use crate::game::{Game, GameId, Millis, Mode, UndoPolicy};
+use crate::game::{Game, GameId, Millis, Mode, SaveId, UndoPolicy};
 use crate::http::document::{
     CommandErrors, Conflict, IdPath, ItemErrors, Lang, NotFound, Retry, SpectatorKey, Wait, WriteErrors,
 };
@@ -43,18 +43,30 @@ struct Source {
     save: Option<String>,
     game: Option<String>,
     library: Option<String>,
-    /// How many of its moves to copy. By default all, but of a library entry that is no opening, none.
+    /// The share key of another player's `save`, or of a `game` that is over.
+    key: Option<String>,
+    /// How many of its moves to copy. By default all, but of a library entry that is no opening, none. A save with a `goal`
+    /// opens as a problem unless this is given.
     ply: Option<usize>,
 }
 
 impl TryFrom<Source> for Origin {
     type Error = Problem;
 
-    fn try_from(Source { save, game, library, ply }: Source) -> Result<Origin, Problem> {
-        match (save, game, library) {
-            (Some(id), None, None) => Ok(Origin::Save { id: Identifier::read(&id)?, ply }),
-            (None, Some(id), None) => Ok(Origin::Game { id: Identifier::read(&id)?, ply }),
-            (None, None, Some(id)) => Ok(Origin::Library { id, ply }),
+    fn try_from(Source { save, game, library, key, ply }: Source) -> Result<Origin, Problem> {
+        match (save, game, library, key) {
+            (Some(id), None, None, None) => Ok(Origin::Save { id: Identifier::read(&id)?, ply }),
+            (None, Some(id), None, None) => Ok(Origin::Game { id: Identifier::read(&id)?, ply }),
+            (None, None, Some(id), None) => Ok(Origin::Library { id, ply }),
+            (Some(id), None, None, Some(key)) => {
+                let key = key.parse().map_err(|_| SaveId::not_found())?;
+                Ok(Origin::SharedSave { id: Identifier::read(&id)?, key, ply })
+            }
+            (None, Some(id), None, Some(key)) => {
+                let key = key.parse().map_err(|_| GameId::not_found())?;
+                Ok(Origin::SharedGame { id: Identifier::read(&id)?, key, ply })
+            }
+            (None, None, Some(_), Some(_)) => Err(fields::exclusive("from.library", "from.key")),
             _ => Err(Problem::invalid(
                 "from",
                 message!(

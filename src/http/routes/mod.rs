@@ -16,6 +16,7 @@ mod library;
 mod pictures;
 mod players;
 mod position;
+mod problems;
 mod profiles;
 mod replay;
 mod saves;
@@ -45,6 +46,7 @@ pub fn configure(routes: &mut ServiceConfig) {
         .configure(position::configure)
         .configure(saves::configure)
         .configure(study::configure)
+        .configure(problems::configure)
         .configure(imports::configure)
         .configure(exports::configure)
         .configure(bulk_export::configure)

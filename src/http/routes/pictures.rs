@@ -13,7 +13,7 @@ use crate::http::request::{Id, Params, Style, preferred_media_type};
 use crate::http::{Answer, Problem};
 use crate::picture::{self, Scene};
 use crate::rules::{GameHistory, Setup, Variant};
-use crate::service::{Caller, Games, Records, Viewer};
+use crate::service::{Games, Reader, Records, Viewer};
 
 pub fn configure(routes: &mut ServiceConfig) {
     routes.service(game_svg).service(game_png).service(game_text).service(animate_game);
@@ -113,11 +113,11 @@ async fn draw_game(
 async fn draw_save(
     request: HttpRequest,
     records: Data<Records>,
-    (caller, id, moment): (Caller, Id<SaveId>, Params<Moment>),
+    (reader, id, moment): OfSave,
     view: View,
 ) -> Answer {
-    let position = moment.0.of(records.save(&caller.player, &id.0).await?.snapshot)?;
-    view.still(&request, &records, caller.player.as_str(), view.scene(&position)).await
+    let position = moment.0.of(records.save(&reader, &id.0).await?.snapshot)?;
+    view.still(&request, &records, reader.viewer().holder(), view.scene(&position)).await
 }
 
 async fn draw_board(
@@ -161,13 +161,13 @@ macro_rules! stills {
 }
 
 type OfGame = (Data<Games>, Viewer, Id<GameId>, Params<Moment>);
-type OfSave = (Caller, Id<SaveId>, Params<Moment>);
+type OfSave = (Reader, Id<SaveId>, Params<Moment>);
 
 stills!("Draw a game", draw_game(OfGame),
     [security(("token" = []), ()), params(IdPath, Moment, View, SpectatorKey, Style)], ItemErrors,
     game_svg "/v1/games/{id}/board.svg", game_png "/v1/games/{id}/board.png", game_text "/v1/games/{id}/board.txt");
 stills!("Draw a save", draw_save(OfSave),
-    [security(("token" = []), ()), params(IdPath, Moment, View, Style)], ItemErrors,
+    [security(("token" = []), ()), params(IdPath, Moment, View, SpectatorKey, Style)], ItemErrors,
     save_svg "/v1/saves/{id}/board.svg", save_png "/v1/saves/{id}/board.png", save_text "/v1/saves/{id}/board.txt");
 stills!("Draw a position", draw_board(Params<Diagram>),
     [security(()), params(Diagram, View, Style)], PublicErrors,
@@ -205,7 +205,7 @@ async fn animate_game(
 #[utoipa::path(
     tag = "Pictures",
     security(("token" = []), ()),
-    params(IdPath, Moment, View, Style),
+    params(IdPath, Moment, View, SpectatorKey, Style),
     responses(
         (status = 200, description = "The animation.", content((Binary = "image/gif"), (Binary = "application/octet-stream"))),
         ItemErrors,
@@ -215,11 +215,11 @@ async fn animate_game(
 async fn animate_save(
     request: HttpRequest,
     records: Data<Records>,
-    caller: Caller,
+    reader: Reader,
     id: Id<SaveId>,
     moment: Params<Moment>,
     view: Params<View>,
 ) -> Answer {
-    let position = moment.0.of(records.save(&caller.player, &id.0).await?.snapshot)?;
-    view.0.animation(&request, &records, &Viewer::Player(caller), position).await
+    let position = moment.0.of(records.save(&reader, &id.0).await?.snapshot)?;
+    view.0.animation(&request, &records, &reader.viewer(), position).await
 }

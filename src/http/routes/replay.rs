@@ -14,7 +14,7 @@ use crate::http::views::{List, MoveView, PositionView, Replay, position_answer};
 use crate::http::{Answer, Problem};
 use crate::record::tags;
 use crate::rules::message;
-use crate::service::{Annotated, Caller, Error, Games, Records, Viewer, named_ply};
+use crate::service::{Annotated, Error, Games, Reader, Records, Viewer, named_ply};
 
 pub fn configure(routes: &mut ServiceConfig) {
     routes.service(list_legal_moves).service(replay_game).service(get_position).service(replay_save);
@@ -115,13 +115,13 @@ async fn replay_game(
 #[utoipa::path(
     tag = "Replay",
     security(("token" = []), ()),
-    params(IdPath, Branch, Style),
+    params(IdPath, Branch, SpectatorKey, Style),
     responses((status = 200, body = Replay), ItemErrors)
 )]
 #[get("/v1/saves/{id}/replay")]
 async fn replay_save(
     records: Data<Records>,
-    caller: Caller,
+    reader: Reader,
     id: Id<SaveId>,
     style: Style,
     branch: Params<Branch>,
@@ -130,10 +130,10 @@ async fn replay_save(
         let names = tags::players(&save.tags, save.snapshot.line.history().variant());
         branch.0.of(save).map(|save| json(&Replay::new(save, &names, style)))
     };
-    let load = records.annotated_save(&caller.player, &id.0);
+    let load = records.annotated_save(&reader, &id.0);
     Ok(HttpResponse::Ok()
         .content_type(ContentType::json())
-        .body(records.with_loaded(caller.player.as_str(), load, replay).await??))
+        .body(records.with_loaded(reader.viewer().holder(), load, replay).await??))
 }
 
 /// Written in the pool, since one with many variations would hold up an HTTP worker.

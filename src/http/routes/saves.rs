@@ -7,14 +7,16 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::position::PositionRequest;
-use crate::game::SaveId;
-use crate::http::document::{Conflict, IdPath, ItemErrors, Lang, NotFound, ReadErrors, Retry, WriteErrors};
+use crate::game::{GoalKind, SaveId};
+use crate::http::document::{
+    Conflict, IdPath, ItemErrors, Lang, NotFound, ReadErrors, Retry, SpectatorKey, WriteErrors,
+};
 use crate::http::request::fields::{self, nullable};
 use crate::http::request::{Id, Identifier, Paging, Params, PlayerBody, Style};
 use crate::http::views::{List, SaveView, save_answer};
 use crate::http::{Answer, Problem};
 use crate::rules::{Variant, message};
-use crate::service::{Caller, NewSave, Origin, Proven, Records, SaveEdit, SaveFilter};
+use crate::service::{Caller, NewSave, Origin, Proven, Reader, Records, SaveEdit, SaveFilter};
 use crate::text::Title;
 
 pub fn configure(routes: &mut ServiceConfig) {
@@ -36,6 +38,20 @@ struct SaveRequest {
     size: Option<usize>,
     fen: Option<String>,
     moves: Option<Vec<String>>,
+    /// Makes it a problem, for the side to move.
+    goal: Option<GoalKind>,
+    /// How many of the moves come before the problem; all by default. The rest are its solution.
+    goal_ply: Option<usize>,
+}
+
+fn posed(goal: Option<GoalKind>, ply: Option<usize>) -> Result<Option<(GoalKind, Option<usize>)>, Problem> {
+    if goal.is_none() && ply.is_some() {
+        return Err(Problem::invalid(
+            "goal_ply",
+            message!("`goal_ply` needs a `goal`.", "`goal_ply` 须与 `goal` 一起使用。"),
+        ));
+    }
+    Ok(goal.map(|kind| (kind, ply)))
 }
 
 fn from_game(game: Option<String>, ply: Option<usize>) -> Result<Option<Origin>, Problem> {
@@ -60,15 +76,19 @@ fn from_game(game: Option<String>, ply: Option<usize>) -> Result<Option<Origin>,
 )]
 #[post("/v1/saves")]
 async fn create_save(records: Data<Records>, style: Style, sent: PlayerBody<SaveRequest>) -> Answer {
-    let SaveRequest { name, note, game, ply, variant, size, fen, moves } = sent.body;
+    let SaveRequest { name, note, game, ply, variant, size, fen, moves, goal, goal_ply } = sent.body;
     let position = PositionRequest { variant, size, fen, moves };
     let origin = match (from_game(game, ply)?, position.given()) {
         (Some(_), Some(field)) => return Err(fields::exclusive("game", field)),
         (origin, _) => origin.unwrap_or_else(|| Origin::Described(position.into())),
     };
     let name = fields::name("name", Some(name))?.unwrap_or_default();
-    let save =
-        records.create_save(&sent.call, NewSave { name, note: fields::text("note", note)?, origin }).await?;
+    let save = records
+        .create_save(
+            &sent.call,
+            NewSave { name, note: fields::text("note", note)?, origin, goal: posed(goal, goal_ply)? },
+        )
+        .await?;
     let mut response = HttpResponse::Created();
     response.insert_header(("location", format!("/v1/saves/{}", save.id)));
     Ok(save_answer(response, &save, style))
@@ -108,16 +128,17 @@ async fn list_saves(
 
 /// Read a save
 ///
-/// Its position, moves and settings.
+/// Its position, moves and settings. A key shows a problem's position alone, until the token that comes with it is that of
+/// a player who has ended a try.
 #[utoipa::path(
     tag = "Saves",
     security(("token" = []), ()),
-    params(IdPath, Style),
+    params(IdPath, SpectatorKey, Style),
     responses((status = 200, body = SaveView), ItemErrors)
 )]
 #[get("/v1/saves/{id}")]
-async fn get_save(records: Data<Records>, caller: Caller, id: Id<SaveId>, style: Style) -> Answer {
-    Ok(save_answer(HttpResponse::Ok(), &records.save(&caller.player, &id.0).await?, style))
+async fn get_save(records: Data<Records>, reader: Reader, id: Id<SaveId>, style: Style) -> Answer {
+    Ok(save_answer(HttpResponse::Ok(), &records.save(&reader, &id.0).await?, style))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -132,13 +153,18 @@ struct SaveChange {
     /// The id of a game to save over this save.
     game: Option<String>,
     ply: Option<usize>,
+    /// Null makes a problem a plain save again.
+    #[serde(default, deserialize_with = "nullable")]
+    #[schema(value_type = Option<GoalKind>)]
+    goal: Option<Option<GoalKind>>,
+    goal_ply: Option<usize>,
     /// Change it only if it still has this version, so that another device's change is not lost.
     version: Option<u64>,
 }
 
 /// Change a save
 ///
-/// Renames it, or saves a game over it.
+/// Renames it, sets its goal, or saves a game over it.
 #[utoipa::path(
     tag = "Saves",
     security(("token" = []), ()),
@@ -153,11 +179,13 @@ async fn edit_save(
     style: Style,
     sent: PlayerBody<SaveChange>,
 ) -> Answer {
-    let SaveChange { name, note, game, ply, version } = sent.body;
+    let SaveChange { name, note, game, ply, goal, goal_ply, version } = sent.body;
+    let new_goal = posed(goal.flatten(), goal_ply)?;
     let edit = SaveEdit {
         name: fields::name("name", name)?,
         note: note.map(|note| fields::text("note", note)).transpose()?,
         origin: from_game(game, ply)?,
+        goal: goal.map(|_| new_goal),
         version,
     };
     Ok(save_answer(HttpResponse::Ok(), &records.edit_save(&sent.call.caller, &id.0, edit).await?, style))

@@ -19,7 +19,7 @@ use crate::http::views::{EditedNode, TreeView};
 use crate::http::{Answer, Problem};
 use crate::record::{NodeEdit, NodeId, TreeEdit, named_glyph};
 use crate::rules::{Notation, message};
-use crate::service::{Caller, EditedTree, MoveTree, Records, Viewer};
+use crate::service::{EditedTree, MoveTree, Reader, Records, Viewer};
 use crate::text::Comment;
 
 pub fn configure(routes: &mut ServiceConfig) {
@@ -221,12 +221,12 @@ async fn delete_game_node(
 #[utoipa::path(
     tag = "Annotating",
     security(("token" = []), ()),
-    params(IdPath, Style),
+    params(IdPath, SpectatorKey, Style),
     responses((status = 200, body = TreeView), ItemErrors)
 )]
 #[get("/v1/saves/{id}/tree")]
-async fn get_save_tree(records: Data<Records>, caller: Caller, id: Id<SaveId>, style: Style) -> Answer {
-    Ok(tree_answer(records.save_tree(&caller, &id.0, style.notation, json).await?))
+async fn get_save_tree(records: Data<Records>, reader: Reader, id: Id<SaveId>, style: Style) -> Answer {
+    Ok(tree_answer(records.save_tree(&reader, &id.0, style.notation, json).await?))
 }
 
 /// Add a move to a save's tree

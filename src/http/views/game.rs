@@ -14,10 +14,9 @@ use crate::game::{
     UndoPolicy,
 };
 use crate::http::request::Style;
-use crate::library;
 use crate::rules::xiangqi::Opening;
 use crate::rules::{BySide, Color, Handicap, Message, MoveText, Side, Variant};
-use crate::service::Seated;
+use crate::service::{Seated, standing};
 
 #[derive(Default, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -88,7 +87,7 @@ struct OfferView {
     by: Color,
 }
 
-/// What a library problem asks of its solver. It is achieved only on the board, against the computer at full strength.
+/// What a problem asks of its solver. It is achieved only on the board, against the computer at full strength.
 #[derive(Serialize, ToSchema)]
 #[schema(as = Goal)]
 struct GoalView {
@@ -96,6 +95,13 @@ struct GoalView {
     /// The most moves that the solver may take.
     mate_in: Option<u8>,
     state: GoalState,
+    /// The ply, from 1, of the move after which an endgame table shows the goal to be out of reach.
+    lost_at: Option<usize>,
+    /// What should have been played at that ply.
+    #[schema(value_type = Option<String>)]
+    best: Option<MoveText>,
+    /// The shared save that this is a try at. Its owner can watch the game.
+    save: Option<String>,
 }
 
 /// A time control.
@@ -207,9 +213,13 @@ impl GameHead {
             offer: state.offer.map(|offer| OfferView { kind: offer.kind, by: variant.color(offer.by) }),
             clock: ClockView::new(variant, state, progress, now),
             handicap: Handicap::of(variant, start_fen).map(|handicap| handicap.id),
-            goal: state.settings.goal.map(|goal| {
-                let mate_in = library::mate_in(start_fen);
-                GoalView { kind: goal.kind, mate_in, state: goal.state(state, progress.ply, mate_in) }
+            goal: standing(state, start_fen, progress.ply).map(|standing| GoalView {
+                kind: standing.goal.kind,
+                mate_in: standing.mate_in,
+                state: standing.state,
+                lost_at: standing.goal.slip.map(|slip| slip.ply),
+                best: standing.goal.slip.and_then(|slip| slip.best),
+                save: state.problem.as_ref().map(ToString::to_string),
             }),
             think_ms: state.settings.think,
             seed: state.settings.seed,

@@ -7,7 +7,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Instant, PositionView, by_color, negotiate, terminal};
-use crate::game::{Millis, Mode, Save, Snapshot, UndoPolicy};
+use crate::game::{GoalKind, Millis, Mode, Save, Snapshot, UndoPolicy};
 use crate::http::request::Style;
 use crate::rules::Color;
 
@@ -61,6 +61,10 @@ pub struct SaveView {
     updated_at: Instant,
     /// The game that it was copied from.
     game: Option<String>,
+    /// Of a problem, for the side to move in `goal_fen`.
+    goal: Option<GoalKind>,
+    /// The position at which tries begin.
+    goal_fen: Option<String>,
     settings: SavedSettings,
     #[serde(flatten)]
     position: PositionView,
@@ -78,6 +82,8 @@ impl SaveView {
             created_at: save.created_at.into(),
             updated_at: save.updated_at.into(),
             game: save.source.as_ref().map(ToString::to_string),
+            goal: save.problem.as_ref().map(|problem| problem.kind),
+            goal_fen: save.problem.as_ref().map(|problem| problem.position.fen()),
             settings: SavedSettings {
                 mode: settings.seating.mode(),
                 side: settings.seating.side().map(|side| variant.color(side)),

@@ -33,7 +33,8 @@ pub async fn load_any(store: &Store, id: &GameId) -> Result<Option<Seated<Game>>
     Ok(stored(store, id).await?.map(|stored| stored.into_seated(0)).transpose()?)
 }
 
-/// From the viewer's seat, by a player's share key, in a collection, or else as one who follows its tournament.
+/// From the viewer's seat, by a player's share key, in a collection, or else as one who follows its tournament or has set
+/// its problem.
 pub async fn seen_by(store: &Store, stored: Option<StoredGame>, viewer: &Viewer) -> Result<Seated<Game>> {
     let stored = stored.ok_or_else(Error::no_such_game)?;
     let (player, key) = match viewer {
@@ -62,7 +63,10 @@ async fn seen_from_outside(
     match stored.occupants.iter().position(|one| Some(&one.player) == collector.as_ref()) {
         Some(place) => Ok(Seated { seat: None, is_published: key.is_none(), ..stored.into_seated(place)? }),
         None if db.follows_game(&stored.id, player, key).await? => Ok(stored.into_watched()?),
-        None => Err(Error::no_such_game()),
+        None => match player {
+            Some(player) if db.has_set_game(&stored.id, player).await? => Ok(stored.into_watched()?),
+            _ => Err(Error::no_such_game()),
+        },
     }
 }
 

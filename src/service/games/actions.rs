@@ -9,6 +9,7 @@ use crate::game::{Command, Edit, Game, GameId, Header, Mode, OfferKind, Refusal}
 use crate::record::{GameResult, tags};
 use crate::rules::MoveText;
 use crate::service::error::until_settled;
+use crate::service::problems::judge::judge_move;
 use crate::service::searches::Reservation;
 use crate::service::{Call, Caller, Error, Result, Seated};
 use crate::text::Title;
@@ -82,6 +83,9 @@ impl Games {
         } else {
             None
         };
+        if game.state.settings.goal.is_some() && matches!(command, Command::Move { .. }) {
+            Box::pin(judge_move(&self.computer.searches, call.player().as_str(), game)).await?;
+        }
         if game.revision() == read {
             call.use_key_alone(&self.store, id.as_str()).await?;
         } else if call.key.is_none() {

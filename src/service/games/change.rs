@@ -1,7 +1,7 @@
 //! The one place where a game is opened or changed, with all that has to go with what happened to it.
 
 use super::results;
-use crate::game::{Event, Game, PlayerId, Revision, Seat, Time, TournamentId};
+use crate::game::{Event, Game, PlayerId, Revision, SaveId, Seat, Time, TournamentId};
 use crate::rules::{BySide, Side};
 use crate::service::webhooks::Webhook;
 use crate::service::{Result, Seated};
@@ -26,6 +26,8 @@ pub struct Change {
     tournament: Option<TournamentId>,
     /// For its pairing there, if this change decides it.
     result: Option<PairingResult>,
+    /// The save whose problem it is a try at.
+    problem: Option<SaveId>,
     deadline: Option<Time>,
     awaits_computer: bool,
 }
@@ -77,6 +79,7 @@ impl Change {
             webhooks: if is_online { Webhook::all_for(game, &events) } else { Vec::new() },
             tournament: game.state.tournament.clone(),
             result: results::of_pairing(game, &events),
+            problem: game.state.problem.clone(),
             events,
             deadline: game.deadline(),
             awaits_computer: game.awaits_computer(),
@@ -96,6 +99,9 @@ impl Change {
         }
         for (player, seat) in &self.newcomers {
             tx.insert_seat(id, player, *seat, self.bytes).await?;
+            if let Some(save) = &self.problem {
+                tx.insert_attempt(id, save, player).await?;
+            }
         }
         for event in &self.events {
             match *event {
@@ -109,6 +115,9 @@ impl Change {
                 | Event::Finished
                 | Event::Corrected => {}
             }
+        }
+        if self.problem.is_some() && self.events.iter().any(|event| matches!(event, Event::TookBack { .. })) {
+            tx.count_undo(id).await?;
         }
         if let Some(result) = self.result {
             tx.set_result_of_game(id, result).await?;

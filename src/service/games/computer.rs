@@ -14,6 +14,7 @@ use crate::rules::MoveText;
 use crate::service::error::until_settled;
 use crate::service::hub::{Hub, Topic};
 use crate::service::pool::Lane;
+use crate::service::problems::judge::judge_move;
 use crate::service::searches::{Reservation, Searches};
 use crate::service::study::fair_play::{self, Help};
 use crate::service::upkeep::{Timekeeper, Work};
@@ -120,7 +121,7 @@ impl Computer {
                     continue;
                 }
             };
-            until_settled(|| self.play_reply(&game, chosen)).await?;
+            until_settled(|| self.play_reply(&game, chosen, player.as_str())).await?;
         }
         Ok(())
     }
@@ -133,7 +134,7 @@ impl Computer {
         Ok(seated.filter(|Seated { game, .. }| game.awaits_computer() && is_same(game)))
     }
 
-    async fn play_reply(&self, asked: &Game, chosen: MoveText) -> Result<()> {
+    async fn play_reply(&self, asked: &Game, chosen: MoveText, holder: &str) -> Result<()> {
         self.timekeeper.make_up_for_outage().await?;
         let Some(mut seated) = self.still_asking(asked).await? else { return Ok(()) };
         let (game, now) = (&mut seated.game, (self.clock)());
@@ -144,6 +145,7 @@ impl Computer {
         let (read, reply) =
             (game.revision(), Command::Move { text: chosen.to_string(), luck: rand::random() });
         game.apply(Seat::Side(game.progress().turn), &reply, now)?;
+        judge_move(&self.searches, holder, game).await?;
         Change::since(read, &seated).commit(&self.store).await
     }
 
@@ -192,7 +194,7 @@ impl Computer {
         let spare = |reading: ClockReading| Duration::from(reading.for_this_move) / MOVES_TO_PLAN_FOR;
         let time =
             reading.map_or(LONGEST_WAIT_FOR_TABLES, |reading| spare(reading).min(LONGEST_WAIT_FOR_TABLES));
-        let provided = self.searches.endgames.provide(holder, game.history());
+        let provided = self.searches.endgames.provide_regardless(holder, game.history());
         _ = tokio::time::timeout(time, provided).await;
     }
 

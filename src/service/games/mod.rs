@@ -75,7 +75,11 @@ impl Games {
                 // A game is opened from another in order to play on, however that one ended.
                 snapshot.outcome = None;
             }
-            self.store_new(call, self.open(choices.over(snapshot)?, title.map(String::from)), None).await
+            let mut game = self.open(choices.over(snapshot)?, title.map(String::from));
+            if let (Origin::SharedSave { id, .. }, Some(_)) = (&origin, game.state.settings.goal) {
+                game.state.problem = Some(id.clone()).filter(|_| !game.state.is_online());
+            }
+            self.store_new(call, game, None).await
         };
         self.create_once(call, create).await
     }

@@ -3,14 +3,15 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::access::load_own;
+use super::access::{load, load_own};
 use crate::game::{
-    GameId, Goal, GoalKind, Line, Millis, Mode, Refusal, SaveId, Seating, Settings, Snapshot, Time,
-    TimeControl, UndoPolicy,
+    GameId, Goal, GoalKind, Line, Millis, Mode, Refusal, Save, SaveId, Seating, Settings, ShareKey, Snapshot,
+    Time, TimeControl, UndoPolicy,
 };
 use crate::library::{self, Entry, Kind};
 use crate::rules::{BySide, Color, GameHistory, Message, Outcome, Setup, SetupError, Side, Variant, message};
-use crate::service::{Caller, Error, Result};
+use crate::service::problems::access::Opened;
+use crate::service::{Caller, Error, Reader, Result, Viewer, problems};
 use crate::store::Store;
 
 const _: () = assert!(Settings::FULL_STRENGTH == crate::ai::MAX_LEVEL);
@@ -51,6 +52,8 @@ pub enum Origin {
     Game { id: GameId, ply: Option<usize> },
     Save { id: SaveId, ply: Option<usize> },
     Library { id: String, ply: Option<usize> },
+    SharedGame { id: GameId, key: ShareKey, ply: Option<usize> },
+    SharedSave { id: SaveId, key: ShareKey, ply: Option<usize> },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -135,7 +138,7 @@ pub fn goal_of(entry: &Entry) -> Option<Goal> {
         Kind::Composition => GoalKind::Draw,
         Kind::Opening | Kind::Game => return None,
     };
-    Some(Goal { kind, side: entry.history.turn(), is_spoiled: false })
+    Some(Goal::new(kind, entry.history.turn()))
 }
 
 /// Against the computer, which defends a problem at full strength.
@@ -147,6 +150,30 @@ fn from_library(id: &str, ply: Option<usize>) -> Result<Snapshot> {
     let level = if goal.is_some() { Settings::FULL_STRENGTH } else { snapshot.settings.level };
     snapshot.settings = Settings { seating, goal, level, ..snapshot.settings };
     Ok(snapshot)
+}
+
+/// A problem opens as a try, unless a `ply` of its solution is named.
+async fn from_shared_save(
+    store: &Store,
+    caller: &Caller,
+    (id, key): (&SaveId, &ShareKey),
+    ply: Option<usize>,
+) -> Result<Snapshot> {
+    let reader = Reader::Key(key.clone(), caller.is_proven().then(|| caller.player.clone()));
+    let Opened { save, hides_solution } = problems::access::open(store, &reader, id).await?;
+    match save.problem.filter(|_| ply.is_none() || hides_solution) {
+        Some(problem) if caller.is_proven() => Ok(problem.snapshot().at(ply)?),
+        Some(_) => Err(Error::needs_token(message!(
+            "Whoever has set a problem learns the id of each try, so that takes a token.",
+            "出题人会知道每次作答的对局编号，所以作答需要令牌。"
+        ))),
+        None => Ok(without_goal(save.snapshot.at(ply)?)),
+    }
+}
+
+/// Another player's moves achieve nothing for the one who copies them.
+fn without_goal(snapshot: Snapshot) -> Snapshot {
+    Snapshot { settings: Settings { goal: None, ..snapshot.settings }, ..snapshot }
 }
 
 impl Origin {
@@ -165,9 +192,20 @@ impl Origin {
                 load_own(store, caller, id, None).await?.game.snapshot(now).at(*ply)?
             }
             Origin::Library { id, ply } => from_library(id, *ply)?,
-            Origin::Save { id, ply } => {
-                let save = store.read().await?.save(id, &caller.player).await?;
-                save.ok_or_else(Error::no_such_save)?.snapshot.at(*ply)?
+            Origin::Save { id, ply } => match problems::access::own(store, caller, id).await? {
+                Save { problem: Some(problem), .. } if ply.is_none() => problem.snapshot(),
+                save => save.snapshot.at(*ply)?,
+            },
+            Origin::SharedSave { id, key, ply } => from_shared_save(store, caller, (id, key), *ply).await?,
+            Origin::SharedGame { id, key, ply } => {
+                let game = load(store, &Viewer::Spectator(key.clone()), id).await?.game;
+                if game.state.outcome().is_none() && !game.state.is_record() {
+                    return Err(Error::from(Refusal::Forbidden(message!(
+                        "A shared game can be copied once it is over.",
+                        "分享的对局结束之后才能复制。"
+                    ))));
+                }
+                without_goal(game.snapshot(now).at(*ply)?)
             }
         })
     }

@@ -26,7 +26,9 @@ impl Lobby {
             if old.game.state.is_online() {
                 return self.rematch(call, old, snapshot).await;
             }
-            self.games.store_new(call, self.games.open(snapshot, old.game.state.title), None).await
+            let mut game = self.games.open(snapshot, old.game.state.title);
+            game.state.problem = old.game.state.problem;
+            self.games.store_new(call, game, None).await
         });
         self.games.create_once(call, restart).await
     }

@@ -11,7 +11,7 @@ use crate::service::error::until_settled;
 use crate::service::games::Change;
 use crate::service::games::access::{load, load_own};
 use crate::service::pool::Lane;
-use crate::service::{Call, Caller, Error, Result, Viewer};
+use crate::service::{Call, Caller, Error, Reader, Result, Viewer};
 use crate::store::{NotesColumn, SaveColumns, VersionedNotes};
 
 pub struct MoveTree {
@@ -119,16 +119,16 @@ impl Records {
 
     pub async fn save_tree<T: Send + 'static>(
         &self,
-        caller: &Caller,
+        reader: &Reader,
         id: &SaveId,
         notation: Notation,
         show: impl FnOnce(MoveTree) -> T + Send + 'static,
     ) -> Result<T> {
         let read = async {
-            let (save, _, notes) = self.save_with_notes(&caller.player, id).await?;
+            let (save, _, notes) = self.save_with_notes(reader, id).await?;
             Ok((save.version, Lines::of_save(&save, notes)))
         };
-        self.show_tree(caller.player.as_str(), read, notation, show).await
+        self.show_tree(reader.viewer().holder(), read, notation, show).await
     }
 
     async fn show_tree<T: Send + 'static>(
@@ -186,7 +186,7 @@ impl Records {
     ) -> Result<EditedTree> {
         let _turn = self.loaded.take(caller.player.as_str()).await?;
         until_settled(|| async {
-            let (save, tags, notes) = self.save_with_notes(&caller.player, id).await?;
+            let (save, tags, notes) = self.save_with_notes(&Reader::Owner(caller.clone()), id).await?;
             let (version, edit) = (save.version, edit.clone());
             require_version(seen, version)?;
             let work = self.searches.pool.run(Lane::Brief, caller.player.as_str(), move |_| {

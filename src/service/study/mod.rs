@@ -56,7 +56,14 @@ impl Study {
         {
             return Err(Error::refused_by(seated, refusal));
         }
-        self.search(caller, game.history().clone(), SearchLimits::within(thinking_time(game).into())).await
+        let hint = self
+            .search(caller, game.history().clone(), SearchLimits::within(thinking_time(game).into()))
+            .await?;
+        if game.state.problem.is_some() {
+            let id = id.clone();
+            self.store.transact(async move |mut tx| tx.count_hint(&id).await).await?;
+        }
+        Ok(hint)
     }
 
     async fn search(

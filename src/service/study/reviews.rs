@@ -112,7 +112,10 @@ impl Study {
             let plies = (review.findings.len()..=review.history.ply()).take(POSITIONS_AT_ONCE);
             // The last of these moves is judged by the position after it.
             for ply in (review.findings.len()..=review.history.ply()).take(POSITIONS_AT_ONCE + 1) {
-                self.searches.endgames.provide(player.as_str(), &review.history.until(ply)).await?;
+                self.searches
+                    .endgames
+                    .provide_regardless(player.as_str(), &review.history.until(ply))
+                    .await?;
             }
             let engine = self.searches.engines.own();
             let examine = move |cancelled: &AtomicBool| {

@@ -9,7 +9,7 @@ use super::tournament::StoredRuling;
 use super::words::Spelt;
 use crate::game::{
     Clock, GameId, Goal, GoalKind, Header, Line, Millis, Mode, Offer, OfferKind, Phase, RatingChange,
-    Seating, Settings, Snapshot, State, Stopwatch, Time, TimeControl, UndoPolicy,
+    Seating, Settings, Slip, Snapshot, State, Stopwatch, Time, TimeControl, UndoPolicy,
 };
 use crate::rules::{BySide, Ending, MoveText, Outcome, Side};
 use crate::store::StoreError;
@@ -45,6 +45,8 @@ pub struct GameDetails {
     tournament: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     rulings: Vec<StoredRuling>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    problem: Option<String>,
     /// Derived, for lists.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opening: Option<String>,
@@ -94,6 +96,9 @@ struct StoredGoal {
     side: Spelt<Side>,
     #[serde(default)]
     spoiled: bool,
+    /// The ply, and the better move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    slip: Option<(usize, Option<MoveText>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -177,6 +182,7 @@ impl GameDetails {
             ratings: state.ratings.map(|ratings| ratings.0.map(|RatingChange { before, by }| (before, by))),
             tournament: state.tournament.as_ref().map(ToString::to_string),
             rulings: state.rulings.iter().map(Into::into).collect(),
+            problem: state.problem.as_ref().map(ToString::to_string),
             opening,
         }
     }
@@ -214,6 +220,7 @@ impl GameDetails {
                 .map(|ratings| BySide(ratings.map(|(before, by)| RatingChange { before, by }))),
             tournament: self.tournament.map(|id| parse("details", &id)).transpose()?,
             rulings: self.rulings.into_iter().map(Into::into).collect(),
+            problem: self.problem.map(|id| parse("details", &id)).transpose()?,
             ..State::new(id, None, self.settings.into(), phase, turn_since)
         })
     }
@@ -250,10 +257,11 @@ impl From<Settings> for StoredSettings {
             seed,
             undo: Spelt(undo),
             control: control.map(Into::into),
-            goal: goal.map(|Goal { kind, side, is_spoiled }| StoredGoal {
+            goal: goal.map(|Goal { kind, side, is_spoiled, slip }| StoredGoal {
                 kind: Spelt(kind),
                 side: Spelt(side),
                 spoiled: is_spoiled,
+                slip: slip.map(|Slip { ply, best }| (ply, best)),
             }),
         }
     }
@@ -271,7 +279,12 @@ impl From<StoredSettings> for Settings {
             seed,
             undo: undo.0,
             control: control.map(Into::into),
-            goal: goal.map(|goal| Goal { kind: goal.kind.0, side: goal.side.0, is_spoiled: goal.spoiled }),
+            goal: goal.map(|goal| Goal {
+                kind: goal.kind.0,
+                side: goal.side.0,
+                is_spoiled: goal.spoiled,
+                slip: goal.slip.map(|(ply, best)| Slip { ply, best }),
+            }),
         }
     }
 }

@@ -46,13 +46,13 @@ mod tests {
     use crate::game::{Snapshot, State, Time};
     use crate::record::Notes;
 
-    const SETTINGS: &str = r#""settings":{"seating":{"mode":"ai","human":"second"},"level":7,"think":500,"seed":9,"undo":"once","control":{"initial":60000,"increment":2000,"per_move":30000},"goal":{"kind":"draw","side":"second","spoiled":true}}"#;
+    const SETTINGS: &str = r#""settings":{"seating":{"mode":"ai","human":"second"},"level":7,"think":500,"seed":9,"undo":"once","control":{"initial":60000,"increment":2000,"per_move":30000},"goal":{"kind":"draw","side":"second","spoiled":true,"slip":[3,"h2e2"]}}"#;
 
     /// Each text goes through the domain's types, and must come back as it was.
     #[test]
     fn the_format_is_pinned() {
         let game = format!(
-            r#"{{{SETTINGS},"phase":{{"finished":{{"winner":"first","reason":"five_in_a_row","line":["h8"]}}}},"offer":{{"kind":"undo","by":"first"}},"undo_withdrawn_by":"second","undone":["h2e2"],"clock":{{"left":[1,2],"opened_at":3,"left_when_opened":[4,5],"started":true}},"banked":6,"rematch":"abc","header":{{"tags":{{"Red":"甲"}},"names":["甲",null]}},"rated":true,"ratings":[[1500,162],[1400,null]],"tournament":"t","rulings":[{{"decision":"start","ply":0,"at":1,"note":"注"}},{{"decision":{{"add_time":["first",5]}},"ply":2,"at":3}},{{"decision":{{"undo":2}},"ply":2,"at":4}},{{"decision":{{"result":null}},"ply":0,"at":5}}],"opening":"central-cannon"}}"#
+            r#"{{{SETTINGS},"phase":{{"finished":{{"winner":"first","reason":"five_in_a_row","line":["h8"]}}}},"offer":{{"kind":"undo","by":"first"}},"undo_withdrawn_by":"second","undone":["h2e2"],"clock":{{"left":[1,2],"opened_at":3,"left_when_opened":[4,5],"started":true}},"banked":6,"rematch":"abc","header":{{"tags":{{"Red":"甲"}},"names":["甲",null]}},"rated":true,"ratings":[[1500,162],[1400,null]],"tournament":"t","rulings":[{{"decision":"start","ply":0,"at":1,"note":"注"}},{{"decision":{{"add_time":["first",5]}},"ply":2,"at":3}},{{"decision":{{"undo":2}},"ply":2,"at":4}},{{"decision":{{"result":null}},"ply":0,"at":5}}],"problem":"s","opening":"central-cannon"}}"#
         );
         let details: GameDetails = from_json("", &game).unwrap();
         let opening = details.opening.clone();

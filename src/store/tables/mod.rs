@@ -1,5 +1,6 @@
 //! The queries, by table. `migrations/sqlite` explains the columns.
 
+mod attempts;
 mod clocks;
 mod collections;
 mod entrants;
@@ -12,6 +13,7 @@ mod logins;
 mod notes;
 mod pairings;
 mod players;
+mod problems;
 mod ratings;
 mod records;
 mod reviews;

@@ -3,6 +3,7 @@
 use sqlx::{AssertSqlSafe, FromRow, query, query_as, query_scalar};
 
 use super::line;
+use super::problems::ProblemRow;
 use crate::game::{GameId, PlayerId, Save, SaveId, Snapshot, Time};
 use crate::record::{Notes, Tags};
 use crate::rules::Variant;
@@ -10,7 +11,9 @@ use crate::store::db::sql;
 use crate::store::stored::{SaveDetails, StoredNotes, Word, count, from_json, parse, to_json};
 use crate::store::{Conflict, Db, Page, PageRequest, StoreError, Tx, search_text};
 
-const SELECT: &str = "SELECT id, name, note, source, variant, version, created_at, updated_at, details, start_fen, log FROM saves";
+const SELECT: &str =
+    "SELECT id, name, note, source, variant, version, created_at, updated_at, details, start_fen, log,
+    goal, goal_fen, was_shared FROM saves";
 
 #[derive(Clone, Debug, Default)]
 pub struct SaveFilter {
@@ -32,6 +35,9 @@ struct SaveRow {
     details: String,
     start_fen: String,
     log: String,
+    #[sqlx(flatten)]
+    problem: ProblemRow,
+    was_shared: i64,
 }
 
 impl SaveRow {
@@ -46,6 +52,8 @@ impl SaveRow {
             updated_at: Time(self.updated_at.unwrap_or(self.created_at)),
             source: self.source.map(|id| parse("source", &id)).transpose()?,
             snapshot: details.into_snapshot(line(&self.variant, &self.start_fen, &self.log)?),
+            problem: self.problem.read(&self.variant)?,
+            was_shared: self.was_shared == 1,
         })
     }
 }
