@@ -14,3 +14,10 @@ CREATE TABLE attempts (
 
 CREATE INDEX attempts_by_save ON attempts (save, created_at, game);
 CREATE INDEX attempts_by_player ON attempts (save, player, created_at, game);
+
+CREATE TABLE progress (
+    player TEXT COLLATE "C" NOT NULL REFERENCES players (id) ON DELETE CASCADE,
+    entry  TEXT COLLATE "C" NOT NULL,
+    solved BIGINT NOT NULL DEFAULT 0,
+    PRIMARY KEY (player, entry)
+);

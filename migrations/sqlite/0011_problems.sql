@@ -17,3 +17,11 @@ CREATE TABLE attempts (
 
 CREATE INDEX attempts_by_save ON attempts (save, created_at, game);
 CREATE INDEX attempts_by_player ON attempts (save, player, created_at, game);
+
+-- The library's problems that a player has tried.
+CREATE TABLE progress (
+    player TEXT NOT NULL REFERENCES players (id) ON DELETE CASCADE,
+    entry  TEXT NOT NULL,
+    solved BIGINT NOT NULL DEFAULT 0,
+    PRIMARY KEY (player, entry)
+) WITHOUT ROWID;

@@ -41,6 +41,7 @@ async fn a_backup_and_its_copy_hold_every_row_of_every_table() {
     player.new_game(json!({})).await;
     player.collect(&"1. c3c4 *\n\n".repeat(70), "&duplicates=keep").await;
     crate::problems::Homework::set(&app, json!({})).await.attempt(&player).await;
+    player.new_game(json!({"from": {"library": "horse-cannon"}})).await;
     OnlineBoard::new(&app, false).await;
     app.stop().await;
     app.database.execute("INSERT INTO jobs (kind, subject, lease) VALUES ('relay', '*', 0)").await;

@@ -80,7 +80,8 @@ async fn the_library_is_paged_and_every_variant_is_explained_in_both_languages()
         .get(&format!("/v1/library?variant=xiangqi&cursor={}", first["next"].as_str().unwrap()))
         .await
         .ok();
-    assert!(rest["next"].is_null() && !first["items"].as_array().unwrap().contains(&rest["items"][0]));
+    assert_eq!(rest["items"][0], app.get("/v1/library?variant=xiangqi&limit=101").await.ok()["items"][100]);
+    assert!(app.get("/v1/library?variant=chess").await.ok()["next"].is_null());
     for (language, word) in [("en", "move"), ("zh", "棋盘")] {
         let guides = app.listed(&format!("/v1/variants?lang={language}"), "how_to_play").await;
         assert!(guides.as_array().unwrap().iter().all(|guide| guide.as_str().unwrap().contains(word)));
@@ -143,4 +144,46 @@ async fn a_goal_fails_once_its_moves_are_used_up_until_they_are_taken_back() {
     assert_has!(game.play("b2a2").await.ok(), {"ply": 2, "goal": {"mate_in": 1, "state": "failed"}});
     assert_has!(game.act("undo").await.ok(), {"goal": {"state": "open"}});
     assert_has!(game.play("b2e2").await.ok(), {"goal": {"state": "achieved"}});
+}
+
+#[tokio::test]
+async fn each_player_has_their_own_progress_through_the_course() {
+    let app = App::with_tables(Default::default(), Default::default()).await;
+    let (pupil, other) = (app.new_player("生").await, app.new_player("客").await);
+    let lesson = "/v1/library?kind=endgame&material=K-KP&lang=zh";
+    let ids = pupil.listed(lesson, "id").await;
+    assert_has!(pupil.get(lesson).await.ok()["items"][0], {
+        "difficulty": 1, "progress": null, "goal": {"kind": "win"}, "ending": {"material": "KP-K", "name": "单兵胜单将"},
+    });
+    let unsolved = pupil.get(&format!("{lesson}&progress=unsolved&limit=2")).await.ok();
+
+    pupil.new_game(json!({"from": {"library": ids[1]}})).await;
+    let game = pupil.new_game(json!({"from": {"library": ids[0]}})).await;
+    while game.play(game.act("hint").await.ok()["move"].as_str().unwrap()).await.ok()["result"].is_null() {}
+    // Neither another try nor the loss of the game undoes it.
+    game.act("restart").await.ok();
+    pupil.delete(&game.path).await.ok();
+    assert_eq!(pupil.listed(lesson, "progress").await, json!(["solved", "tried", null, null, null]));
+    assert_has!(pupil.get(&format!("/v1/library/{}", ids[0].as_str().unwrap())).await.ok(), {"progress": "solved"});
+    assert_eq!(pupil.listed("/v1/library?progress=tried", "id").await, json!([ids[1]]));
+    assert_eq!(
+        pupil.listed(&format!("{lesson}&progress=unsolved"), "id").await,
+        json!(ids.as_array().unwrap()[1..])
+    );
+    let rest = format!("{lesson}&progress=unsolved&cursor={}", unsolved["next"].as_str().unwrap());
+    assert_eq!(pupil.listed(&rest, "id").await[0], ids[2]);
+    assert_eq!(other.listed("/v1/library?progress=solved", "id").await, json!([]));
+
+    assert!(
+        app.listed("/v1/library?difficulty=5", "difficulty")
+            .await
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|one| one == 5)
+    );
+    app.get("/v1/library?progress=solved").await.refused(401, "unauthorized");
+    for (query, field) in [("difficulty=6", "difficulty"), ("material=KQ-K", "material")] {
+        assert_has!(app.get(&format!("/v1/library?{query}")).await.refused(422, "invalid_request"), {"field": field});
+    }
 }

@@ -90,7 +90,7 @@ async fn no_route_shows_or_changes_a_game_or_save_for_a_stranger_and_a_spectator
         let route = format!("{method} {path}");
         let is_public = PUBLIC.contains(&route.as_str());
         assert_eq!(
-            description["security"] == json!([{}]),
+            description["security"][0] == json!({}),
             is_public,
             "the document and this test differ on {route}"
         );

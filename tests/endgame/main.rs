@@ -3,6 +3,7 @@
 mod answers;
 mod building;
 mod commands;
+mod course;
 mod files;
 mod folder;
 mod materials;

@@ -19,7 +19,7 @@ use utoipa::openapi::{RefOr, Schema};
 use utoipa::{OpenApi, PartialSchema, ToSchema};
 use utoipa_actix_web::AppExt;
 
-use super::routes::{self, Duplicates, ExportFormat, GameFate, ResultFilter};
+use super::routes::{self, Duplicates, ExportFormat, GameFate, ProgressFilter, ResultFilter};
 use super::views::ProblemView;
 use crate::index::Order;
 use crate::library::Kind;
@@ -37,7 +37,8 @@ use crate::service::TournamentFormat;
     Order,
     ResultFilter,
     Duplicates,
-    GameFate
+    GameFate,
+    ProgressFilter
 )))]
 struct Outline;
 

@@ -4,7 +4,7 @@ mod identity;
 mod query;
 mod rate;
 
-pub use identity::{Tokenless, bar_to_local, bearer_token, identify};
+pub use identity::{Tokenless, bar_to_local, bearer_token, identify, recognise};
 use ipnet::IpNet;
 pub use query::{IGNORED_PARAMETERS, check_query};
 pub use rate::{RateLimits, client_address, limit_rate};

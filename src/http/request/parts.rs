@@ -128,15 +128,17 @@ impl Paging {
         Ok(PageRequest { after, limit })
     }
 
-    /// A page of a list that never changes, and the cursor of the next, which is a plain count.
+    /// A page of those that fit in a list that never changes, and the cursor of the next. That is a place in the whole
+    /// list, so nothing is skipped when an earlier item stops fitting.
     pub fn of_fixed_list<T>(
         self,
-        list: impl Iterator<Item = T>,
+        list: impl IntoIterator<Item = T>,
+        fits: impl Fn(&T) -> bool,
     ) -> Result<(Vec<T>, Option<String>), Problem> {
         let (limit, skipped): (_, usize) = self.read()?;
-        let mut rest = list.skip(skipped);
-        let page: Vec<T> = rest.by_ref().take(limit.into()).collect();
-        Ok((page, rest.next().map(|_| (skipped + usize::from(limit)).to_string())))
+        let mut rest = list.into_iter().enumerate().skip(skipped).filter(|(_, item)| fits(item));
+        let page = rest.by_ref().take(limit.into()).map(|(_, item)| item).collect();
+        Ok((page, rest.next().map(|(place, _)| place.to_string())))
     }
 
     fn read<C: FromStr + Default>(self) -> Result<(u16, C), Problem> {

@@ -112,7 +112,7 @@ async fn create_collection(catalog: Data<Catalog>, sent: PlayerBody<CollectionRe
 )]
 #[get("/v1/collections")]
 async fn list_collections(catalog: Data<Catalog>, viewer: Viewer, paging: Params<Paging>) -> Answer {
-    let (page, next) = paging.0.of_fixed_list(catalog.collections(&viewer).await?.into_iter())?;
+    let (page, next) = paging.0.of_fixed_list(catalog.collections(&viewer).await?, |_| true)?;
     let mut items = Vec::new();
     for seen in page {
         items.push(counted(&catalog, &viewer, seen).await?);

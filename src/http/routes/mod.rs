@@ -33,6 +33,7 @@ pub use collections::GameFate;
 pub use exports::ExportFormat;
 pub use filters::ResultFilter;
 pub use imports::Duplicates;
+pub use library::ProgressFilter;
 pub use settings::SideOrRandom;
 use utoipa_actix_web::service_config::ServiceConfig;
 

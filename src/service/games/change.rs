@@ -1,10 +1,10 @@
 //! The one place where a game is opened or changed, with all that has to go with what happened to it.
 
 use super::results;
-use crate::game::{Event, Game, PlayerId, Revision, SaveId, Seat, Time, TournamentId};
+use crate::game::{Event, Game, GoalState, PlayerId, Revision, SaveId, Seat, Time, TournamentId};
 use crate::rules::{BySide, Side};
 use crate::service::webhooks::Webhook;
-use crate::service::{Result, Seated};
+use crate::service::{Result, Seated, standing};
 use crate::store::{GameColumns, GameUpdate, Notice, Store, Tx};
 use crate::tournament::PairingResult;
 
@@ -28,6 +28,8 @@ pub struct Change {
     result: Option<PairingResult>,
     /// The save whose problem it is a try at.
     problem: Option<SaveId>,
+    /// The library's problem that it plays, and whether this change solves it.
+    lesson: Option<(&'static str, bool)>,
     deadline: Option<Time>,
     awaits_computer: bool,
 }
@@ -80,6 +82,7 @@ impl Change {
             tournament: game.state.tournament.clone(),
             result: results::of_pairing(game, &events),
             problem: game.state.problem.clone(),
+            lesson: lesson(game),
             events,
             deadline: game.deadline(),
             awaits_computer: game.awaits_computer(),
@@ -102,6 +105,12 @@ impl Change {
             if let Some(save) = &self.problem {
                 tx.insert_attempt(id, save, player).await?;
             }
+            if let Some((entry, _)) = self.lesson {
+                tx.mark_tried(player, entry).await?;
+            }
+        }
+        if let Some((entry, true)) = self.lesson {
+            tx.mark_solved(id, entry).await?;
         }
         for event in &self.events {
             match *event {
@@ -154,4 +163,11 @@ impl Change {
         ];
         notices.into_iter().flatten().collect()
     }
+}
+
+fn lesson(game: &Game) -> Option<(&'static str, bool)> {
+    // Most games have no goal, and then their FEN need not be written.
+    game.state.settings.goal?;
+    let standing = standing(&game.state, &game.history().start_fen(), game.line.ply())?;
+    Some((&standing.entry?.id, standing.state == GoalState::Achieved))
 }

@@ -8,7 +8,7 @@ use crate::game::{
     GameId, Goal, GoalKind, Line, Millis, Mode, Refusal, Save, SaveId, Seating, Settings, ShareKey, Snapshot,
     Time, TimeControl, UndoPolicy,
 };
-use crate::library::{self, Entry, Kind};
+use crate::library::{self, Aim, Entry, Kind};
 use crate::rules::{BySide, Color, GameHistory, Message, Outcome, Setup, SetupError, Side, Variant, message};
 use crate::service::problems::access::Opened;
 use crate::service::{Caller, Error, Reader, Result, Viewer, problems};
@@ -133,10 +133,9 @@ impl Choices {
 }
 
 pub fn goal_of(entry: &Entry) -> Option<Goal> {
-    let kind = match entry.kind {
-        Kind::Mate => GoalKind::Win,
-        Kind::Composition => GoalKind::Draw,
-        Kind::Opening | Kind::Game => return None,
+    let kind = match entry.aim? {
+        Aim::Win => GoalKind::Win,
+        Aim::Draw => GoalKind::Draw,
     };
     Some(Goal::new(kind, entry.history.turn()))
 }

@@ -6,13 +6,13 @@ use std::time::Duration;
 use crate::ai::{Engine, SearchLimits};
 use crate::endgame::{Tables, Verdict};
 use crate::game::{Game, Goal, GoalKind, GoalState, Problem, Refusal, Slip, State};
-use crate::library;
+use crate::library::{self, Entry};
 use crate::rules::{GameHistory, MoveText, message};
 use crate::service::endgames::ending_of;
 use crate::service::pool::Lane;
 use crate::service::searches::Searches;
 use crate::service::study::fair_play::{self, Help};
-use crate::service::{Caller, Result};
+use crate::service::{Caller, Result, goal_of};
 use crate::store::Store;
 
 /// For the better move, where only the position after the slip is in a table.
@@ -21,6 +21,8 @@ const BETTER_MOVE: SearchLimits =
 
 pub struct Standing {
     pub goal: Goal,
+    /// If it is one of the library's problems.
+    pub entry: Option<&'static Entry>,
     /// The most moves that the solver may take.
     pub mate_in: Option<u8>,
     pub state: GoalState,
@@ -28,14 +30,18 @@ pub struct Standing {
 
 pub fn standing(game: &State, start_fen: &str, ply: usize) -> Option<Standing> {
     let goal = game.settings.goal?;
-    let mate_in = library::mate_in(start_fen).filter(|_| goal.kind == GoalKind::Win);
-    Some(Standing { goal, mate_in, state: goal.state(game, ply, mate_in) })
+    let is_the_same =
+        |entry: &&Entry| goal_of(entry).is_some_and(|own| (own.kind, own.side) == (goal.kind, goal.side));
+    let entry = library::problem_at(start_fen).filter(is_the_same);
+    let mate_in = entry.and_then(|entry| entry.mate_in);
+    Some(Standing { goal, entry, mate_in, state: goal.state(game, ply, mate_in) })
 }
 
 /// After a move by either side: fails the game's goal if a table shows that it is out of reach.
 pub async fn judge_move(searches: &Searches, holder: &str, game: &mut Game) -> Result<()> {
     let history = game.history();
-    let Some(Standing { goal, mate_in, state }) = standing(&game.state, &history.start_fen(), history.ply())
+    let Some(Standing { goal, mate_in, state, .. }) =
+        standing(&game.state, &history.start_fen(), history.ply())
     else {
         return Ok(());
     };

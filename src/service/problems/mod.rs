@@ -3,6 +3,8 @@
 pub(super) mod access;
 pub(super) mod judge;
 
+use std::collections::HashMap;
+
 pub use access::Reader;
 pub use judge::standing;
 
@@ -42,6 +44,11 @@ impl Problems {
         let (id, player) = (id.clone(), caller.player.clone());
         let was_there = self.store.transact(async move |mut tx| tx.unshare_save(&id, &player).await).await?;
         if was_there { Ok(()) } else { Err(Error::no_such_save()) }
+    }
+
+    /// The library's entries that the caller has tried, each with whether it is solved.
+    pub async fn progress(&self, caller: &Proven) -> Result<HashMap<String, bool>> {
+        Ok(self.store.read().await?.progress(&caller.player).await?)
     }
 
     pub async fn attempts(&self, caller: &Proven, id: &SaveId, page: PageRequest) -> Result<Page<Attempt>> {

@@ -14,6 +14,7 @@ mod notes;
 mod pairings;
 mod players;
 mod problems;
+mod progress;
 mod ratings;
 mod records;
 mod reviews;

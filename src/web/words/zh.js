@@ -416,7 +416,7 @@ export default {
     title: "特色棋谱",
     kind: "类别",
     allKinds: "全部类别",
-    kinds: { mate: "杀法", composition: "名局", opening: "开局", game: "古谱" },
+    kinds: { mate: "杀法", endgame: "实用残局", composition: "名局", opening: "开局", game: "古谱" },
     solved: "已解出",
     missing: "特色棋谱中没有这一局。",
   },
