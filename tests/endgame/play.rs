@@ -111,6 +111,17 @@ fn in_a_draw_neither_side_is_ruled_against() {
 }
 
 #[test]
+fn in_a_draw_it_stops_checking_while_it_still_can() {
+    let mut engine = Folder::with("KN-KCA").engine();
+    let mut game = game(board("7c1/5k3/3a3N1/9/9/9/9/9/9/3K5 b"));
+    for text in "f8e8 h7f6 e8e7 f6d5 e7e8 d5f6 e8e7".split(' ') {
+        game.play(text).unwrap();
+    }
+    // After the other check, f6g8, only a third visit to f6 would hold.
+    assert_eq!(&*choose(&mut engine, &game, 10), "f6d7");
+}
+
+#[test]
 fn a_move_that_the_referee_would_call_a_draw_is_no_win() {
     let mut engine = Folder::with("KR-K").engine();
     let line = best_line(&mut engine, &game(board("4k4/9/9/9/9/9/9/9/9/R2K5 w - - 119 90")));
