@@ -92,8 +92,8 @@ struct SearchTask<'a> {
 
 impl Engine {
     /// With room for what earlier searches found, beside the present one's.
-    pub fn for_whole_game() -> Engine {
-        Engine { earlier_searches: 4, ..Engine::default() }
+    pub fn for_whole_game(tables: Option<Arc<Tables>>) -> Engine {
+        Engine { earlier_searches: 4, ..Engine::with_tables(tables) }
     }
 
     /// One that analyses, and plays at the top level, with the endgame tables that are there.
@@ -149,8 +149,9 @@ impl Engine {
         Some((best.moves[0], Some(best.score)))
     }
 
-    fn think(&mut self, history: &GameHistory, task: SearchTask) -> Analysis {
+    fn think(&mut self, history: &GameHistory, mut task: SearchTask) -> Analysis {
         if let Some(analysis) = task.look_up(history) {
+            task.options.progress.iter_mut().for_each(|hear| hear(analysis.clone()));
             return analysis;
         }
         self.memory.take_if(|(variant, _)| *variant != history.variant());

@@ -14,6 +14,7 @@ mod tables;
 mod token;
 
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::anyhow;
@@ -60,7 +61,12 @@ enum Command {
         fen: Option<String>,
     },
     /// Be an engine on standard input and output: UCI and UCCI, or Gomocup for gomoku
-    Engine { variant: Variant },
+    Engine {
+        variant: Variant,
+        /// A folder of xiangqi endgame tables to play with
+        #[arg(long, env = "QIJU_TABLES", value_name = "DIR")]
+        tables: Option<PathBuf>,
+    },
     /// Measure this machine, against a throw-away server on loopback
     Bench(bench::Flags),
     /// Print the OpenAPI document
@@ -74,7 +80,7 @@ pub fn run() -> ExitCode {
     let result = match command.unwrap_or(Command::Serve(serve.into())) {
         Command::Serve(flags) => serve::run(*flags),
         Command::Perft { variant, depth, fen } => perft(variant, depth, fen.as_deref()),
-        Command::Engine { variant } => crate::ai::protocol::speak(variant).map_err(Into::into),
+        Command::Engine { variant, tables } => speak(variant, tables.as_deref()),
         Command::Import(flags) => import::run(flags),
         Command::Token(flags) => token::run(flags),
         Command::Players(flags) => players::run(flags),
@@ -92,6 +98,10 @@ pub fn run() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn speak(variant: Variant, folder: Option<&Path>) -> anyhow::Result<()> {
+    Ok(crate::ai::protocol::speak(variant, folder.map(tables::open).transpose()?.map(Into::into))?)
 }
 
 fn perft(variant: Variant, depth: u8, fen: Option<&str>) -> anyhow::Result<()> {

@@ -30,8 +30,7 @@ pub struct Folder {
 
 impl Folder {
     pub fn open(&self, database: &Location) -> anyhow::Result<Tables> {
-        Tables::open(&self.path(database), CACHE_BYTES)
-            .context("cannot read the folder of endgame tables (--tables)")
+        open(&self.path(database))
     }
 
     /// PostgreSQL has no file to be beside, so the default is then in the working directory.
@@ -42,6 +41,10 @@ impl Folder {
             (None, Location::Postgres(_)) => DEFAULT_FOLDER.into(),
         }
     }
+}
+
+pub fn open(folder: &Path) -> anyhow::Result<Tables> {
+    Tables::open(folder, CACHE_BYTES).context("cannot read the folder of endgame tables (--tables)")
 }
 
 #[derive(Subcommand)]

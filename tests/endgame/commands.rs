@@ -1,9 +1,9 @@
 //! `qiju tables`, as its user sees it.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
-use crate::folder::Folder;
+use crate::folder::{Folder, board};
 
 fn command(folder: &Folder, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_qiju"));
@@ -96,4 +96,22 @@ fn a_build_goes_on_after_a_kill() {
     assert!(!resumed.contains("KR-KAB "), "{resumed}");
     assert_eq!(run(&folder, "verify --quick --tables .").unwrap(), "9 sound, 0 failed\n");
     assert!(folder.read("KR-KAABB.qtb") == Folder::with("KR-KAABB").read("KR-KAABB.qtb"));
+}
+
+#[test]
+fn the_engine_plays_from_the_tables_that_it_is_given() {
+    let folder = Folder::with("KN-KA");
+    let mut engine = Command::new(env!("CARGO_BIN_EXE_qiju"));
+    engine
+        .args(["engine", "xiangqi", "--tables"])
+        .arg(folder.folder())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
+    let (mut engine, fen) = (engine.spawn().unwrap(), "9/9/3ak4/9/9/9/9/9/5K3/4N4 w");
+    writeln!(engine.stdin.as_ref().unwrap(), "uci\nposition fen {fen}\ngo depth 1").unwrap();
+    let heard = BufReader::new(engine.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let heard = String::from_iter(heard.take_while(|line| !line.starts_with("bestmove")));
+    engine.wait().unwrap();
+    let moves = folder.probe(&board(fen)).unwrap().plies().unwrap().div_ceil(2);
+    assert_has(&heard, &[&format!("score mate {moves} ")]);
 }

@@ -87,7 +87,7 @@ impl Contestant {
 }
 
 fn built_in(limits: SearchLimits) -> Mover {
-    let mut engine = Engine::for_whole_game();
+    let mut engine = Engine::for_whole_game(None);
     Box::new(move |history| best(engine.analyse(history, limits, &NEVER)))
 }
 

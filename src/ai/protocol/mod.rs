@@ -10,18 +10,24 @@ mod thinking;
 mod uci;
 
 use std::io::{self, BufRead, Write};
+use std::sync::Arc;
 
 pub use outside::Outside;
 pub use pipe::Pipe;
 
+use crate::endgame::Tables;
 use crate::rules::Variant;
 
 const NAME: &str = concat!("qiju ", env!("CARGO_PKG_VERSION"));
 
 /// Plays `variant` over standard input and output, in the protocol that its boards and managers speak.
-pub fn speak(variant: Variant) -> io::Result<()> {
+pub fn speak(variant: Variant, tables: Option<Arc<Tables>>) -> io::Result<()> {
     let lines = lines(io::stdin().lock());
-    if variant.sizes().is_some() { gomocup::speak(variant, lines) } else { uci::speak(variant, lines) }
+    if variant.sizes().is_some() {
+        gomocup::speak(variant, lines)
+    } else {
+        uci::speak(variant, tables, lines)
+    }
 }
 
 /// A line may end in CR, LF or both, which makes an empty one. Bytes that are not UTF-8, as in a path that a

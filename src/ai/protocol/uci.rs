@@ -2,6 +2,7 @@
 
 use std::io;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::dialect::Dialect;
@@ -9,6 +10,7 @@ use super::go::Go;
 use super::thinking::Thinking;
 use super::{NAME, position, say};
 use crate::ai::{Engine, SearchLimits};
+use crate::endgame::Tables;
 use crate::rules::{GameHistory, Variant};
 
 struct Conversation {
@@ -23,10 +25,15 @@ struct Conversation {
     /// The moves of UCCI's `banmoves`, which last until the next position.
     banned: Vec<String>,
     engine: Option<Engine>,
+    tables: Option<Arc<Tables>>,
     thinking: Option<Thinking>,
 }
 
-pub fn speak(variant: Variant, input: impl Iterator<Item = io::Result<String>>) -> io::Result<()> {
+pub fn speak(
+    variant: Variant,
+    tables: Option<Arc<Tables>>,
+    input: impl Iterator<Item = io::Result<String>>,
+) -> io::Result<()> {
     let mut talk = Conversation {
         variant,
         dialect: Dialect::Uci,
@@ -36,6 +43,7 @@ pub fn speak(variant: Variant, input: impl Iterator<Item = io::Result<String>>) 
         history: position::read(variant, &["startpos"]).ok(),
         banned: Vec::new(),
         engine: None,
+        tables,
         thinking: None,
     };
     for line in input {
@@ -147,7 +155,7 @@ impl Conversation {
         let mut go = Go::read(words, &history, self.ucci_time_unit);
         go.limits.lines = self.lines;
         go.root_moves.retain(|mv| !self.banned.iter().any(|banned| banned.eq_ignore_ascii_case(mv)));
-        let engine = self.engine.take().unwrap_or_else(Engine::for_whole_game);
+        let engine = self.engine.take().unwrap_or_else(|| Engine::for_whole_game(self.tables.clone()));
         self.thinking = Some(Thinking::start(engine, history, go, self.dialect));
     }
 
