@@ -11,7 +11,7 @@ const TEXTBOOK: [&str; 6] = [
     // One attacker each, with guards.
     "KR-KNAABB KR-KCAABB KR-KPAABB KRAABB-KR KNAB-KP KN-KPAB KCAB-KP KCAB-KN KCAB-KC",
     // A chariot against lesser pieces.
-    "KR-KNN KR-KCC KR-KNC KR-KNP KR-KCP KR-KPPP",
+    "KR-KNN KR-KCC KR-KNC KR-KNP KR-KCP",
     // A chariot and another attacker against a chariot.
     "KRR-KR KRN-KRA KRC-KRA KRP-KRAA KRP-KRB",
     // Two lesser attackers against one.
