@@ -8,7 +8,6 @@ use qiju::endgame::{Tables, Verdict};
 use qiju::rules::xiangqi::Board;
 use qiju::rules::{Board as _, Side, Variant};
 
-use crate::proof::has_one_key;
 use crate::puzzles::puzzle;
 use crate::sampling::{after, sample};
 
@@ -29,11 +28,9 @@ pub fn print(tables: &Tables) -> anyhow::Result<()> {
     );
     let (mut seeds, mut seen) = (FIRST_SEED.., HashSet::new());
     for length in 2..=4 {
-        let found = seeds.by_ref().filter_map(|seed| puzzle(Variant::Xiangqi, length.into(), seed));
-        let is_sound = |fen: &String| {
-            Board::from_fen(fen).is_ok_and(|board| seen.insert(board.key()) && has_one_key(&board, length))
-        };
-        found.filter(is_sound).take(FROM_GAMES).for_each(|fen| println!("xiangqi | {length} | {fen}"));
+        let found = seeds.by_ref().filter_map(|seed| puzzle(Variant::Xiangqi, length, seed));
+        let is_new = |fen: &String| Board::from_fen(fen).is_ok_and(|board| seen.insert(board.key()));
+        found.filter(is_new).take(FROM_GAMES).for_each(|fen| println!("xiangqi | {length} | {fen}"));
     }
 
     let samples = TABLES.split(' ').map(|table| sample(tables, table.parse()?, Side::First, TRIES));

@@ -6,6 +6,8 @@ use std::time::Duration;
 use qiju::ai::{Assessment, Engine, SearchLimits};
 use qiju::rules::{GameHistory, Setup, Variant};
 
+use crate::proof::has_one_key;
+
 /// The variant, the lengths of its wins, and how many puzzles of each length it gets.
 const WANTED: [(Variant, [i32; 4], usize); 3] = [
     (Variant::Xiangqi, [1, 2, 3, 4], 14),
@@ -47,7 +49,14 @@ pub fn puzzle(variant: Variant, length: i32, seed: u64) -> Option<String> {
                 .iter()
                 .map(|line| line.score)
                 .collect();
-            return matches!(scores[..], [best, second] if best == Assessment::Mate(length) && second != best).then_some(fen);
+            let is_unique =
+                matches!(scores[..], [best, second] if best == Assessment::Mate(length) && second != best);
+            // The search prunes, and so can miss a second way.
+            let is_proven = || match &alone {
+                GameHistory::Xiangqi(alone) => has_one_key(alone.board(), length as u8),
+                _ => true,
+            };
+            return (is_unique && is_proven()).then_some(fen);
         }
         game.play(&mv).ok()?;
     }
