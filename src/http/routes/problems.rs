@@ -69,6 +69,8 @@ struct AttemptView {
     state: GoalState,
     /// As in the game's `goal`.
     lost_at: Option<usize>,
+    /// It differs from the save's `goal_fen` if the problem has been changed since.
+    start_fen: String,
     ply: usize,
     hints: u64,
     undos: u64,
@@ -85,6 +87,7 @@ impl AttemptView {
             game: game.id.to_string(),
             state: standing.as_ref().map_or(GoalState::Failed, |standing| standing.state),
             lost_at: standing.and_then(|standing| Some(standing.goal.slip?.ply)),
+            start_fen: attempt.start_fen.clone(),
             ply: *ply,
             hints: *hints,
             undos: *undos,
