@@ -63,6 +63,11 @@ fn the_front_end_guide_is_true() {
 }
 
 #[test]
+fn the_teachers_guide_is_true() {
+    walk_through(include_str!("../../docs/problems.md"));
+}
+
+#[test]
 fn the_organisers_guides_are_true() {
     walk_through(include_str!("../../docs/tournaments.md"));
     walk_through(include_str!("../../docs/tournaments.zh.md"));

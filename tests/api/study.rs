@@ -84,6 +84,8 @@ mod outside {
             let engine = format!("xiangqi={}{options}", path.display());
             let mut command =
                 qiju(&["--listen", "127.0.0.1:0", "--log", "warn", "--engine", &engine, "--database"]);
+            // Or its positions would be looked up in a table.
+            command.env("QIJU_NO_TABLE_BUILDS", "true");
             let process = Process::spawn(command.arg(folder.path().join("qiju.db")).stderr(Stdio::piped()));
             Server { process, _folder: folder }
         }
