@@ -118,7 +118,7 @@ mod tests {
 
     #[test]
     fn the_format_is_pinned() {
-        let start = super::super::position::placement(xiangqi::START_FEN);
+        let start = crate::index::position::placement(xiangqi::START_FEN);
         assert_eq!(Key::position("xiangqi", start), Key(9_452_448_533_393_455_396));
 
         let tags = [("Red", "許銀川"), ("Event", "Cup"), ("Date", "1998.05.??"), ("ECCO", "c60")];

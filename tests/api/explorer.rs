@@ -99,7 +99,7 @@ struct Coach {
 
 impl Coach {
     async fn import(&mut self) {
-        let (chance, is_collected) = (&mut self.chance, self.games.len() % 2 == 0);
+        let (chance, is_collected) = (&mut self.chance, self.games.len().is_multiple_of(2));
         let variant = FAVOURITES.choose(chance).unwrap().0;
         let new = Vec::from_iter((0..*[1, 5, 70, 150].choose(chance).unwrap()).map(|_| {
             (random_game(variant, chance), *["1-0", "1/2-1/2", "0-1", "*"].choose(chance).unwrap())

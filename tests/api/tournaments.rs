@@ -102,8 +102,9 @@ async fn a_round_that_is_asked_for_many_times_at_once_is_paired_once_and_can_be_
     let retrying = club.arbiter.header("idempotency-key", "once");
     let round = retrying.post(&club.at("rounds"), json!({})).await.ok();
     assert_eq!(retrying.post(&club.at("rounds"), json!({})).await.ok(), round);
-    let game = pupils[0].game(json!({"id": pupils[0].listed("/v1/games?your_turn=true", "id").await[0]}));
-    game.play("h2e2").await.ok();
+    let to_move = join_all(pupils.iter().map(|pupil| pupil.listed("/v1/games?your_turn=true", "id"))).await;
+    let (red, games) = pupils.iter().zip(to_move).find(|(_, games)| games[0].is_string()).unwrap();
+    red.game(json!({"id": games[0]})).play("h2e2").await.ok();
     club.arbiter.delete(&club.at("rounds/1")).await.refused(409, "round_begun");
     assert_eq!(app.database.count("seats WHERE hidden = 0").await, 12);
 }

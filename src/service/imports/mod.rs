@@ -247,11 +247,8 @@ impl Imports {
                 .run(Lane::Brief, import.caller.player.as_str(), move |_| Batch::read(&shared, records))
                 .await?
         };
-        let mut batches = pin!(
-            stream::poll_fn(|context| waiting.poll_recv(context))
-                .map(|records| read(records))
-                .buffered(BATCHES_AT_ONCE)
-        );
+        let mut batches =
+            pin!(stream::poll_fn(|context| waiting.poll_recv(context)).map(&read).buffered(BATCHES_AT_ONCE));
         while let Some(batch) = self.unless_stopping(batches.try_next()).await? {
             self.store_batch(import, batch, &mut known, report).await?;
             progress(report);
