@@ -50,7 +50,9 @@ def before_call(context, case, kwargs):
         parts = {"entrant": entrants[0], "number": 1}
         if chance.random() < 0.7:
             parts["pairing"] = post(f"{path}/rounds", {})["pairings"][0]["id"]
-        case.path_parameters.update({name: part for name, part in parts.items() if name in case.path_parameters})
+        case.path_parameters.update(
+            {name: part for name, part in parts.items() if name in case.path_parameters}
+        )
         (case.query or {}).pop("key", None)
     elif case.path.startswith("/v1/seeks/"):
         case.path_parameters["id"] = post("/v1/seeks", {})["id"]

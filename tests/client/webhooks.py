@@ -47,6 +47,8 @@ with subprocess.Popen(command, env=settings, stdout=subprocess.PIPE, text=True) 
     try:
         play(server.stdout.readline().split()[-1])
         kinds = {Webhook(secret).verify(*received.get(timeout=30))["type"] for _ in range(7)}
-        assert kinds == {"seek.received", "game.started", "game.your_turn", "game.offer", "game.finished"}, kinds
+        assert kinds == {"seek.received", "game.started", "game.your_turn", "game.offer", "game.finished"}, (
+            kinds
+        )
     finally:
         server.terminate()
