@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::{App, path_of};
 
 /// The only routes that need no token. A new one has to be added here on purpose.
-const PUBLIC: [&str; 14] = [
+const PUBLIC: [&str; 15] = [
     "GET /healthz",
     "GET /readyz",
     "GET /v1/board.png",
@@ -15,6 +15,7 @@ const PUBLIC: [&str; 14] = [
     "GET /v1/library",
     "GET /v1/library/{id}",
     "GET /v1/invites/{code}",
+    "GET /v1/tournaments/{id}/invites/{code}",
     "GET /v1/variants",
     "GET /v1/variants/{id}",
     "POST /v1/players",

@@ -50,7 +50,7 @@ async fn a_try_fails_on_the_move_that_spoils_it_and_the_teacher_sees_it_all() {
     let app = app().await;
     let (homework, pupil) = (Homework::set(&app, json!({})).await, app.new_player("生").await);
     let game = homework.attempt(&pupil).await;
-    assert_has!(game.first, {"you": ["red"], "players": {"black": {"level": 10}}, "goal": {"state": "open", "save": homework.source["save"]}});
+    assert_has!(game.first, {"yours": true, "you": ["red"], "players": {"black": {"level": 10}}, "goal": {"state": "open", "save": homework.source["save"]}});
     assert_has!(game.play("d7d8").await.ok(), {"goal": {"state": "failed", "lost_at": 1, "best": "f0e0"}});
     assert_has!(homework.attempts().await, [{"player": {"name": "生"}, "game": game.first["id"], "state": "failed", "lost_at": 1}]);
 
@@ -64,12 +64,22 @@ async fn a_try_fails_on_the_move_that_spoils_it_and_the_teacher_sees_it_all() {
     assert_has!(homework.attempts().await, [{"state": "achieved", "hints": 1, "undos": 1}, {"state": "failed", "hints": 0}]);
 
     let watched = again.seen_by(&homework.teacher);
+    assert_has!(watched.get("").await.ok(), {"yours": false, "you": []});
     assert_has!(watched.get("/replay").await.ok(), {"frames": [{}, {"move": "f0e0"}]});
     watched.act("undo").await.refused(404, "not_found");
     again.seen_by(&app.new_player("客").await).get("").await.refused(404, "not_found");
     homework.teacher.delete(&homework.path).await.ok();
     watched.get("").await.refused(404, "not_found");
     assert_has!(again.act("restart").await.ok(), {"goal": {"state": "open"}});
+}
+
+#[tokio::test]
+async fn problems_are_listed_apart_from_other_saves() {
+    let app = app().await;
+    let Homework { teacher, .. } = Homework::set(&app, json!({})).await;
+    teacher.post("/v1/saves", json!({"name": "残局", "fen": SOLDIER})).await.ok();
+    assert_eq!(teacher.listed("/v1/saves?problem=true", "name").await, json!(["作业"]));
+    assert_eq!(teacher.listed("/v1/saves?problem=false", "name").await, json!(["残局"]));
 }
 
 #[tokio::test]

@@ -17,7 +17,7 @@ async fn an_imported_game_is_an_archive_that_can_be_saved_exported_and_played_on
     let app = App::start().await;
     let game = import_one(&app, PGN).await;
     let archived = json!({
-        "mode": "record", "status": "archived", "title": "对抗赛", "you": [], "legal_moves": [], "tags": {"Red": "甲"},
+        "mode": "record", "status": "archived", "title": "对抗赛", "yours": true, "you": [], "legal_moves": [], "tags": {"Red": "甲"},
         "players": {"red": {"name": "甲"}}, "result": {"winner": "black", "reason": "recorded"},
     });
     assert_has!(game.read().await, archived);

@@ -41,6 +41,16 @@ async fn a_club_plays_at_real_boards_and_a_correction_corrects_the_table() {
 }
 
 #[tokio::test]
+async fn an_invitation_shows_the_terms_to_one_who_has_no_token() {
+    let app = App::guarded().await;
+    let club = Tournament::new(&app, json!({"rounds": 3, "variant": "chess"})).await;
+    let made = club.arbiter.get(&club.path).await.ok();
+    let preview = app.get(&club.at(&format!("invites/{}", made["invite"].as_str().unwrap()))).await.ok();
+    assert_has!(preview, {"name": made["name"], "variant": "chess", "rounds": 3, "invite": null});
+    app.get(&club.at("invites/guess")).await.refused(404, "not_found");
+}
+
+#[tokio::test]
 async fn entrants_change_their_own_entry_and_only_arbiters_the_rest() {
     let app = App::guarded().await;
     let (club, pupil, helper) = (

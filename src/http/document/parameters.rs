@@ -18,7 +18,7 @@ pub struct IdPath {
 #[derive(IntoParams)]
 #[into_params(parameter_in = Path)]
 pub struct InvitePath {
-    /// The `invite` of a waiting game.
+    /// The `invite` of a waiting game, or of a tournament.
     code: String,
 }
 

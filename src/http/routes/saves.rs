@@ -101,6 +101,8 @@ struct Filter {
     variant: Option<Variant>,
     /// Part of the name or of the note.
     q: Option<String>,
+    /// Only saves that have a `goal`, or only those that have none.
+    problem: Option<bool>,
 }
 
 /// List my saves
@@ -120,8 +122,8 @@ async fn list_saves(
     filter: Params<Filter>,
     paging: Params<Paging>,
 ) -> Answer {
-    let filter =
-        SaveFilter { variant: filter.0.variant, text: fields::text("q", filter.0.q)?.map(Title::into) };
+    let Filter { variant, q, problem } = filter.0;
+    let filter = SaveFilter { variant, text: fields::text("q", q)?.map(Title::into), is_problem: problem };
     let page = records.saves(&caller, &filter, &paging.0.request()?).await?;
     Ok(HttpResponse::Ok().json(List::of(&page, |save| SaveView::new(save, style))))
 }

@@ -163,6 +163,8 @@ struct GameHead {
     rated: bool,
     /// The sides that the caller may move.
     you: Vec<Color>,
+    /// False for one who only watches or reads it: by a key, in a tournament or a public collection, or as a teacher.
+    yours: bool,
     undo: UndoPolicy,
     /// The moves that the last undo took back, until the next move.
     #[schema(value_type = Vec<String>)]
@@ -208,6 +210,7 @@ impl GameHead {
             players: Participant::seated(variant, seated, state),
             rated: state.is_rated,
             you: Side::BOTH.into_iter().filter(may_move).map(|side| variant.color(side)).collect(),
+            yours: seated.seat.is_some(),
             undo: state.settings.undo,
             undone: state.undone.clone(),
             offer: state.offer.map(|offer| OfferView { kind: offer.kind, by: variant.color(offer.by) }),

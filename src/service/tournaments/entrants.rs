@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::loaded::Extent;
 use super::rulings::lock_own_game;
-use super::{Listed, Loaded, Tournaments, lock_as_arbiter, only_for_arbiters, seen_by};
+use super::{Listed, Loaded, Seen, Tournaments, lock_as_arbiter, only_for_arbiters, seen_by};
 use crate::game::{EntrantId, InviteCode, PlayerId, Refusal, Time, TournamentId};
 use crate::rules::{Side, message};
 use crate::service::accounts::in_good_standing;
@@ -37,6 +37,12 @@ impl EntryEdit {
 }
 
 impl Tournaments {
+    pub async fn preview(&self, id: &TournamentId, invite: &InviteCode) -> Result<Seen> {
+        let charter = self.store.read().await?.charter(id, None).await?;
+        let charter = charter.filter(|charter| charter.invite == *invite);
+        Ok(Seen { charter: charter.ok_or_else(Error::no_such_invitation)?, is_arbiter: false })
+    }
+
     /// With an `invite` the caller enters, and without one an arbiter enters someone at a real board.
     pub async fn enter(
         &self,

@@ -20,6 +20,7 @@ pub struct SaveFilter {
     pub variant: Option<Variant>,
     /// Part of the name or of the note.
     pub text: Option<String>,
+    pub is_problem: Option<bool>,
 }
 
 #[derive(FromRow)]
@@ -110,7 +111,8 @@ impl Db {
         let list = format!(
             r"{SELECT} WHERE player = $1 AND (created_at, id) < ($2, $3)
                 AND ($4 IS NULL OR variant = $4) AND ($5 IS NULL OR search LIKE $5 ESCAPE '\')
-              ORDER BY created_at DESC, id DESC LIMIT $6"
+                AND ($6 IS NULL OR (goal IS NOT NULL) = $6)
+              ORDER BY created_at DESC, id DESC LIMIT $7"
         );
         let rows = sql!(
             self.fetch_all(
@@ -120,6 +122,7 @@ impl Db {
                     .bind(&page.after.id)
                     .bind(filter.variant.map(Word::word))
                     .bind(filter.text.as_deref().map(search_text::pattern))
+                    .bind(filter.is_problem)
                     .bind(page.rows_to_fetch())
             )
         )?;

@@ -6,18 +6,42 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use crate::game::{EntrantId, TournamentId};
+use crate::game::{EntrantId, InviteCode, TournamentId};
 use crate::http::Answer;
 use crate::http::document::{
-    Conflict, EntrantPath, IdPath, ItemErrors, Lang, NotFound, Retry, SpectatorKey, WriteErrors,
+    Conflict, EntrantPath, IdPath, InvitePath, ItemErrors, Lang, NotFound, PublicErrors, Retry, SpectatorKey,
+    WriteErrors,
 };
 use crate::http::request::fields::{self, nullable};
 use crate::http::request::{Id, Identifier, PartId, PlayerBody};
-use crate::http::views::{EntrantView, List};
+use crate::http::views::{EntrantView, List, TournamentView};
 use crate::service::{EntryEdit, Proven, Tournaments, Viewer};
 
 pub fn configure(routes: &mut ServiceConfig) {
-    routes.service(enter).service(list_entrants).service(edit_entrant).service(withdraw_entrant);
+    routes
+        .service(preview_tournament)
+        .service(enter)
+        .service(list_entrants)
+        .service(edit_entrant)
+        .service(withdraw_entrant);
+}
+
+/// Preview a tournament by its invitation
+///
+/// Needs no token. It shows the name and the terms, and none of the entrants.
+#[utoipa::path(
+    tag = "Tournaments",
+    security(()),
+    params(IdPath, InvitePath, Lang),
+    responses((status = 200, body = TournamentView), PublicErrors, NotFound)
+)]
+#[get("/v1/tournaments/{id}/invites/{code}")]
+async fn preview_tournament(
+    tournaments: Data<Tournaments>,
+    id: Id<TournamentId>,
+    code: PartId<InviteCode>,
+) -> Answer {
+    Ok(HttpResponse::Ok().json(TournamentView::from(&tournaments.preview(&id.0, &code.0).await?)))
 }
 
 #[derive(Deserialize, ToSchema)]
