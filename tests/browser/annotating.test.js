@@ -96,3 +96,18 @@ test("a played game keeps its moves, the engine finds a mate, and another device
   await user.answer("Save");
   await eventually(async () => (await node()).comment, "Mine");
 });
+
+test("in a tabled ending every move shows its exact verdict, and a tap plays it", async (context) => {
+  const { open, player } = await start(context);
+  const own = await player();
+  const position = { fen: "3k5/9/3P5/9/9/9/9/9/9/5K3 w" };
+  const { id } = await own.call("POST", "games", { mode: "record", ...position });
+  const user = await open(`#/study/${id}?engine=1`, { as: own, ...PHONES.small });
+  const { moves } = await own.call("POST", "endgame", position);
+  const verdicts = user.page.locator(".verdicts button");
+  await eventually(() => verdicts.count(), moves.length);
+  assert.match(await verdicts.first().textContent(), /wins in 1$/);
+  assert.match(await verdicts.last().textContent(), /draws$/);
+  await user.tap(verdicts.first());
+  await eventually(async () => movesOf(await own.call("GET", `games/${id}`)), ["f0e0"]);
+});

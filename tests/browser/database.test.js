@@ -106,6 +106,25 @@ test("a dropped zip becomes collections, which are searched, explored, shared an
   await user.sees("2 games");
 });
 
+test("a file without games leaves no collection, and another's public record can only be read", async (context) => {
+  const { open, player, call, server } = await start(context);
+  const reader = await player();
+  const user = await open("#/database", { as: reader });
+  await user.sees("There are no games here yet");
+  await drop(user, "notes.txt", Buffer.from("Nothing to see"));
+  await user.sees("0 imported");
+  assert.deepEqual((await reader.call("GET", "collections")).items, []);
+
+  const owner = server.ownersToken();
+  const { id } = await call(owner, "POST", "collections", { name: "Open to all", public: true });
+  const { records } = await call(owner, "POST", `imports?collection=${id}`, "1. e4 e5 1-0");
+  await user.go(`#/study/${records[0].game}`);
+  await user.page.waitForURL(/#\/game\//);
+  await user.press("More");
+  await user.button("Export").waitFor();
+  assert.equal((await user.button("Rename").count()) + (await user.button("Annotate").count()), 0);
+});
+
 test("a long list is read a page at a time, and Back returns to the place in it", async (context) => {
   const { open, player } = await start(context);
   const own = await player();

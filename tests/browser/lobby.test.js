@@ -78,11 +78,11 @@ test("a challenge from a profile and each turn are told on any screen, over one 
   await called.tap(called.row("challenges you"));
   await called.answer("Play");
   await called.sees("Red to move");
-  await called.follow("Library");
+  await called.follow("Train");
   await eventually(count, []);
   await caller.playAll("h2e2");
   await called.sees("is waiting for your move");
-  await eventually(() => called.page.title(), "(1) Your turn · Library · qiju");
+  await eventually(() => called.page.title(), "(1) Your turn · Endings · qiju");
   await called.follow("Play");
   await called.tap(called.row("Your move"));
   await called.move("h9g7");

@@ -30,11 +30,22 @@ async function screensOf({ member }) {
   const terms = { rated: true, clock: { initial_ms: 600_000 } };
   const { id: seek } = await rival.call("POST", "seeks", { ...terms, opponent: own.id });
   const cup = await own.call("POST", "tournaments", { name: "Cup", rounds: 2, ...terms });
+  const league = await rival.call("POST", "tournaments", { name: "League", rounds: 2 });
   const cupDoes = (who, action, body) => who.call("POST", `tournaments/${cup.id}/${action}`, body);
   const entrant = await cupDoes(own, "entrants", { invite: cup.invite });
   await cupDoes(rival, "entrants", { invite: cup.invite });
   const { pairings } = await cupDoes(own, "rounds", {});
+  const ending = { fen: "3k5/9/3P5/9/9/9/9/9/9/5K3 w" };
+  const tabled = await own.call("POST", "games", { mode: "record", ...ending });
+  const problem = await own.call("POST", "saves", { name: "Homework", goal: "win", ...ending });
+  const { key } = await own.call("POST", `saves/${problem.id}/share`, {});
+  await rival.call("POST", "games", { from: { save: problem.id, key } });
   const screens = [
+    ["#/train?difficulty=1", ".exercise"],
+    ["#/train/problems", ".row"],
+    [`#/problem/${problem.id}`, ".row", ["share"]],
+    [`#/problem/${problem.id}?key=${key}`, "form"],
+    [`#/study/${tabled.id}?engine=1`, ".verdicts button"],
     ["#/database", ".row", ["filters", "create"]],
     ["#/explorer", ".explored button"],
     [`#/study/${opening.id}?ply=2&engine=1`, ".engine strong", ["edit", "comment", "header"]],
@@ -44,6 +55,7 @@ async function screensOf({ member }) {
     [`#/players/${rival.id}`, "h2"],
     ["#/tournaments", ".row"],
     ["#/tournaments/new", "form"],
+    [`#/tournaments/${league.id}?invite=${league.invite}`, "form"],
     [`#/tournaments/${cup.id}?view=entrants`, ".row", ["invite", `entrant ${entrant.id}`]],
     [`#/tournaments/${cup.id}`, ".thumbnail", [`result ${pairings[0].id}`, `rule ${pairings[0].id}`]],
     [`#/tournaments/${cup.id}?view=standings`, "table"],

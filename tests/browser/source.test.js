@@ -8,7 +8,7 @@ import { test } from "node:test";
 globalThis.navigator ??= { language: "en" };
 const wordsOf = (name) => import(`../../src/web/words/${name}.js`);
 const [english, chinese] = [(await wordsOf("en")).default, (await wordsOf("zh")).default];
-for (const screen of ["account", "lobby", "tournaments", "database", "annotating"]) {
+for (const screen of ["account", "lobby", "tournaments", "database", "annotating", "training"]) {
   const { en, zh } = await wordsOf(screen);
   [english[`${screen}Screen`], chinese[`${screen}Screen`]] = [en, zh];
 }
@@ -57,6 +57,8 @@ test("the page has a word for each value of the API's that it shows", () => {
     TournamentFormat: english.tournamentsScreen.formats,
     TournamentStatus: english.tournamentsScreen.statuses,
     TournamentSystem: english.tournamentsScreen.systems,
+    GoalKind: english.puzzle.goals,
+    GoalState: english.trainingScreen.states,
     EntryKind: english.library.kinds,
   };
   for (const [name, table] of Object.entries(tables))

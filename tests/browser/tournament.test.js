@@ -47,6 +47,7 @@ test("a tournament is run from its entries to its booklet, while a parent watche
   await organiser.answer("Close");
   const ann = await open(invitation);
   await ann.sees("校赛 <i>Cup</i>");
+  await ann.sees(/Swiss.*Xiangqi/);
   await ann.fill("Your name", "Ann");
   await ann.press("Enter");
   await organiser.row("Ann").waitFor();

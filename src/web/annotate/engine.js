@@ -11,7 +11,7 @@ import { errorText } from "../words/refusals.js";
 import { words } from "../words/words.js";
 
 /** @import { Schemas, Setup, Side, Token } from "../api/types.js" */
-/** @typedef {{lines?: Schemas["Line"][], error?: unknown}} Analysis */
+/** @typedef {{lines?: Schemas["Line"][], ending?: Schemas["Endgame"], error?: unknown}} Analysis */
 
 /** Positions that are only stepped through are not searched. */
 const SETTLING_PAUSE = 150;
@@ -36,12 +36,17 @@ export function useEngine(setup, token) {
           signal,
           patience: THINKING_PATIENCE,
         });
+        if (lines[0]?.exact) {
+          const call = { body: setup, token, signal, patience: THINKING_PATIENCE };
+          return setFound({ position, lines, ending: await api("POST /v1/endgame", call) });
+        }
         setFound({ position, lines });
       }
     },
     [position],
   );
-  return { lines: found.position === position ? found.lines : undefined, error };
+  const { lines, ending } = found.position === position ? found : {};
+  return { lines, ending, error };
 }
 
 /** The lines change as the search deepens, so they take no taps. @param {Analysis & {sides: Side[], mover: number}} props */

@@ -23,6 +23,7 @@ import { MoveTree } from "./move-tree.js";
 import { goTo, useRecord } from "./record.js";
 import { CollectDialog, HeaderDialog } from "./record-dialogs.js";
 import { lineThrough } from "./tree.js";
+import { Verdicts } from "./verdicts.js";
 
 /** @import { EditedRecord } from "./record.js" */
 /** @import { Action } from "../ui/button.js" */
@@ -130,7 +131,9 @@ export function Workbench({ stored, refresh }) {
         comment ? h("p", { class: "comment" }, comment) : ply === 0 && h("p", { class: "faint" }, text.howTo),
       ),
       h(MoveTree, { root: tree.root, current: node, numberOf }),
-      hasEngine && h(EngineLines, { ...analysis, sides: variant.sides, mover }),
+      analysis.ending
+        ? h(Verdicts, { ending: analysis.ending, onMove: (move) => isSaving || record.play(move) })
+        : hasEngine && h(EngineLines, { ...analysis, sides: variant.sides, mover }),
     ),
     Dialog && h(Dialog, { record, move }),
   );

@@ -1,33 +1,42 @@
-// The library. It is small and never changes, so it is read once.
+// The library, with a player's progress in its problems.
 
 import { request } from "./request.js";
 import { info } from "./server.js";
 
-/** @import { Entry, Variant } from "./types.js" */
+/** @import { Call, Entry, Token } from "./types.js" */
 
-/** @type {Map<Variant | undefined, Entry[]>} */
-const known = new Map();
-
-/** @param {Variant} [variant] By default all of them. @param {AbortSignal} [signal] */
-export async function libraryOf(variant, signal) {
-  const entries = known.get(variant) ?? [];
-  if (entries.length) return entries;
+/**
+ * @param {Call<"GET /v1/library">["query"]} filter @param {Token | undefined} token Whose progress it shows.
+ * @param {AbortSignal} [signal]
+ */
+export async function readLibrary(filter, token, signal) {
+  /** @type {Entry[]} */
+  const entries = [];
   /** @type {string | undefined} */
   let cursor;
   do {
-    const page = await request("GET /v1/library", {
-      query: { variant, cursor, limit: info.limits.page_items },
-      signal,
-    });
+    const query = { ...filter, cursor, limit: info.limits.page_items };
+    const page = await request("GET /v1/library", { query, token, signal });
     entries.push(...page.items);
     cursor = page.next ?? undefined;
   } while (cursor);
-  known.set(variant, entries);
   return entries;
 }
 
-/** The one that follows among those of its kind. @param {Entry[]} library @param {Entry} entry */
-export function nextProblem(library, entry) {
-  const alike = library.filter(({ kind }) => kind === entry.kind);
-  return alike.at(alike.findIndex(({ id }) => id === entry.id) + 1);
+/** @param {Entry} entry */
+export const isUnsolved = ({ goal, progress }) => goal !== null && progress !== "solved";
+
+/**
+ * The address of the next unsolved problem of the same kind, going round to the first. Without one it is the overview's.
+ * @param {Pick<Entry, "variant" | "start_fen">} problem @param {Token | undefined} token @param {AbortSignal} signal
+ */
+export async function addressAfter({ variant, start_fen }, token, signal) {
+  const library = await readLibrary({ variant }, token, signal);
+  const place = library.findIndex((entry) => entry.goal && entry.start_fen === start_fen);
+  if (place < 0) return "#/train/problems";
+  const { kind } = library[place];
+  const next = [...library.slice(place + 1), ...library.slice(0, place)].find(
+    (entry) => entry.kind === kind && isUnsolved(entry),
+  );
+  return next ? `#/library/${next.id}` : kind === "mate" ? "#/train/mates" : "#/train";
 }

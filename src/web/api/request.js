@@ -7,7 +7,7 @@ import { randomKey, send } from "./transport.js";
 
 /** The operations that refuse `notation`, as they write no moves, are sent the language alone. */
 const WRITES_MOVES =
-  /^\/v1\/(games|saves|library|imports|exports|explorer|position|analysis|(invites|seeks)\/.*accept|tournaments\/.*export)/;
+  /^\/v1\/(games|saves|library|imports|exports|explorer|position|analysis|endgame|(invites|seeks)\/.*accept|tournaments\/.*export)/;
 
 /** @param {Record<string, unknown>} values Those that are empty are left out. */
 export function queryText(values) {

@@ -70,14 +70,21 @@ async function importFile(file, collection, token, tally) {
   }
 }
 
-/** @param {File[]} files @param {() => Promise<string>} findCollection @param {Token} token */
+/**
+ * @param {File[]} files @param {Token} token
+ * @param {() => Promise<{id: string, discard?: () => Promise<void>}>} findCollection `discard` is called if no game went in.
+ */
 export async function importFiles(files, findCollection, token) {
   if (importReport.value?.file) return warn(text.import.isBusy);
-  const collection = await findCollection();
+  const { id, discard } = await findCollection();
   /** @type {Tally} */
   const tally = { imported: 0, skipped: 0, failed: 0, remarks: [] };
-  for (const file of files) await importFile(file, collection, token, tally);
-  importReport.set({ ...tally });
+  for (const file of files) await importFile(file, id, token, tally);
+  try {
+    if (tally.imported + tally.skipped === 0) await discard?.();
+  } finally {
+    importReport.set({ ...tally });
+  }
 }
 
 export function ImportReport() {

@@ -3,7 +3,7 @@
 import { judge } from "../api/referee.js";
 import { variants } from "../api/server.js";
 import { familyOf } from "../board/art.js";
-import { navigate } from "../state/router.js";
+import { navigate, route } from "../state/router.js";
 import { Checkbox, Field, Segments, Select } from "../ui/fields.js";
 import { useAction, useChange } from "../ui/hooks.js";
 import { tellError } from "../ui/notices.js";
@@ -91,6 +91,7 @@ function FenField({ variant, draft, change }) {
 export function Settings(props) {
   const { variant, draft, change } = props;
   const isChess = familyOf(variant.id) === "chess";
+  const goal = route.value.query.get("goal");
   const passed = isChess ? passedSquares(draft) : [];
   return h(
     "div",
@@ -110,7 +111,7 @@ export function Settings(props) {
         name: "variant",
         value: variant.id,
         options: editableVariants().map(({ id, name }) => [id, name]),
-        onChange: (id) => navigate(`#/editor/${id}`, { replace: true }),
+        onChange: (id) => navigate(`#/editor/${id}${goal ? `?goal=${goal}` : ""}`, { replace: true }),
       }),
     ),
     variant.sizes.length > 0 &&

@@ -69,7 +69,7 @@ export function GameTable({ session }) {
   const { game, access, pending, arrivedAt } = session;
   const study = useStudy(game, useReplay(access, game));
   const reviewer = useReview(access, game, study);
-  const [puzzle, rematch, stepping] = [usePuzzle(session), useRematch(session), useStepping(study)];
+  const [puzzle, rematch, stepping] = [usePuzzle(session, study), useRematch(session), useStepping(study)];
   const isAtPresent = study.isAtHead && !isOver(game);
   const premove = usePremove(session);
 
@@ -138,14 +138,15 @@ export function GameTable({ session }) {
       StudyTable,
       {
         study,
-        nearSide: game.you.length === 1 ? study.variant.sides.indexOf(game.you[0]) : 0,
+        nearSide:
+          game.you.length === 1 ? study.variant.sides.indexOf(game.you[0]) : game.goal ? study.firstMover : 0,
         seat,
         tools,
         phase: String(isOver(game)),
         kind: game.invite ? "inviting" : game.mode,
         marks: {
           ...(study.isAtHead && marksOfPresent(game)),
-          advice: hint.advice?.move ?? (isAtPresent ? undefined : betterMove(verdict)),
+          advice: hint.advice?.move ?? puzzle?.better ?? (isAtPresent ? undefined : betterMove(verdict)),
         },
         pending: study.isAtHead ? pending : undefined,
         barrier,

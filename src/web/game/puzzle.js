@@ -1,88 +1,80 @@
-// A game that was opened from a problem of the library: whether the last move missed, and what comes next.
+// A game that is a try at a problem: how it stands, which move spoiled it, and what comes next.
 
-import { api, THINKING_PATIENCE } from "../api/api.js";
-import { libraryOf, nextProblem } from "../api/library.js";
-import { solvedPuzzles } from "../state/memory.js";
+import { addressAfter } from "../api/library.js";
 import { navigate } from "../state/router.js";
+import { roundOf } from "../study/annotations.js";
 import { useChange, useLoad } from "../ui/hooks.js";
 import { announcement } from "../ui/notices.js";
-import { useLayoutEffect } from "../ui/preact.js";
 import { goalText } from "../words/phrases.js";
 import { words } from "../words/words.js";
+import { restart } from "./actions.js";
+import { searchedSlip, toldSlip } from "./slip.js";
 
-/** @import { Game, Token } from "../api/types.js" */
 /** @typedef {ReturnType<typeof usePuzzle>} Puzzle */
 
-/** A bound in positions, so that a busy server comes to the same verdict as an idle one. */
-const VERDICT_NODES = 200_000;
-
-/**
- * Whether the solver's move at `ply` has put the goal out of reach. The game itself says so only once the moves are used up.
- * @param {Game} game @param {number} ply @param {Token} token @param {AbortSignal} signal
- */
-async function misses({ goal, variant, start_fen, moves }, ply, token, signal) {
-  const body = {
-    variant,
-    fen: start_fen,
-    moves: moves.slice(0, ply).map(({ move }) => move),
-    nodes: VERDICT_NODES,
-  };
-  const [defence] = (await api("POST /v1/analysis", { body, token, signal, patience: THINKING_PATIENCE }))
-    .lines;
-  if (!defence || !goal) return false;
-  const mate = "mate" in defence.score ? defence.score.mate : undefined;
-  if (goal.mate_in === null) return mate !== undefined && mate > 0;
-  const movesLeft = goal.mate_in - (ply + 1) / 2;
-  return mate === undefined || mate > 0 || -mate > movesLeft;
+/** @param {import("./slip.js").Slip} slip @param {import("../study/line.js").Study} study */
+function slipText({ ply, better }, study) {
+  const move = `${roundOf(study, ply)}${study.firstMover ? "…" : "."} ${study.position.moves[ply - 1].notation}`;
+  return better
+    ? words.study.better(words.puzzle.spoiled(move), better.notation)
+    : words.puzzle.spoiled(move);
 }
 
-/** @param {import("./session.js").Session} session */
-export function usePuzzle({ game, access, isSpectator, command }) {
-  const goal = isSpectator || game.mode !== "ai" ? null : game.goal;
-  const library = useLoad(() => (goal ? libraryOf(game.variant) : []), [!goal]).value;
-  const entry = library?.find(({ goal, start_fen }) => goal && start_fen === game.start_fen);
-
-  // The solver moves first.
-  const solverPly = game.ply - ((game.ply + 1) % 2);
-  const tried = game.moves.slice(0, Math.max(0, solverPly)).map(({ move }) => move);
-  const verdict = useLoad(
-    (signal) => goal?.state === "open" && solverPly > 0 && misses(game, solverPly, access.token, signal),
-    [String(tried), !goal],
-  );
+/** @param {import("./session.js").Session} session @param {import("../study/line.js").Study} study */
+export function usePuzzle(session, study) {
+  const { game, access, isSpectator, command } = session;
+  const goal = game.mode === "ai" ? game.goal : null;
   const isSolved = goal?.state === "achieved";
-  const hasMissed = goal?.state === "failed" || (!isSolved && verdict.value === true);
 
-  useLayoutEffect(() => {
-    if (entry && isSolved) solvedPuzzles.set(entry.id, true);
-  }, [entry, isSolved]);
+  const solverPly = game.ply - ((game.ply + 1) % 2);
+  const lastInDoubt = goal?.lost_at ?? solverPly;
+  const tried = game.moves.slice(0, Math.max(0, lastInDoubt)).map(({ move }) => move);
+  const verdict = useLoad(
+    (signal) => {
+      if (!goal || isSolved) return null;
+      // Whoever watches by a key may have no account to ask the engine with.
+      return goal.lost_at || access.key
+        ? toldSlip(game, signal)
+        : searchedSlip(game, solverPly, access.token, signal);
+    },
+    [String(tried), !goal, isSolved, goal?.lost_at],
+  );
+  const slip = verdict.value;
+  const slipPly = goal?.lost_at ?? slip?.ply;
+  const hasFailed = goal?.state === "failed" || slipPly !== undefined;
 
-  const headline = isSolved ? words.puzzle.solved : hasMissed ? words.puzzle.missed : undefined;
+  const failure = slipPly === solverPly && !isSpectator ? words.puzzle.missed : words.puzzle.failed;
+  const headline = isSolved ? words.puzzle.solved : hasFailed ? failure : undefined;
   useChange(headline, () => headline && announcement.set(headline));
   if (!goal) return null;
 
-  const next = entry && library && nextProblem(library, entry);
-  const canTakeBack = !game.result && solverPly > 0;
-  const tryAgain = () =>
-    canTakeBack
-      ? command("POST /v1/games/{id}/undo", { plies: game.ply - solverPly + 1, version: game.version })
-      : navigate(`#/library/${entry?.id ?? ""}`, { replace: true });
+  /** @param {AbortSignal} signal */
+  const tryAgain = (signal) =>
+    !game.result && slipPly
+      ? command("POST /v1/games/{id}/undo", { plies: game.ply - slipPly + 1, version: game.version })
+      : restart(session, signal);
+  /** @param {AbortSignal} signal */
+  const goOn = async (signal) => navigate(await addressAfter(game, access.token, signal));
+  const isAtSlip = slip && study.isMain && study.ply === slip.ply - 1;
+  const show = slip?.better && { label: words.puzzle.show, run: () => study.goToMain(slip.ply - 1) };
+  const again = hasFailed && !isSpectator && { label: words.tryAgain, isPrimary: true, run: tryAgain };
   /** @type {import("../ui/button.js").Actions} */
   const actions = [
-    hasMissed && { label: words.tryAgain, isPrimary: true, run: tryAgain },
-    isSolved && {
-      label: next ? words.puzzle.next : words.library.title,
-      isPrimary: true,
-      isDisabled: !library,
-      run: () => navigate(`#/library/${next?.id ?? ""}`),
-    },
+    !isAtSlip && show,
+    again,
+    isSolved && !isSpectator && !goal.save && { label: words.puzzle.next, isPrimary: true, run: goOn },
   ];
+
   const movesLeft = goal.mate_in && goal.mate_in - Math.ceil(game.ply / 2);
-  const isOnCourse = !headline && solverPly > 0 && verdict.value === false && movesLeft;
-  const isJudging = !headline && verdict.value === undefined && !verdict.error && solverPly > 0;
+  const isUnderWay = !headline && !isSpectator && solverPly > 0 && !verdict.error;
+  const progress =
+    slip === undefined ? words.puzzle.judging : movesLeft ? words.puzzle.onCourse(movesLeft) : undefined;
   return {
     headline,
-    tone: isSolved ? "good" : hasMissed && "alarm",
-    task: isJudging ? words.puzzle.judging : isOnCourse ? words.puzzle.onCourse(movesLeft) : goalText(goal),
+    tone: isSolved ? "good" : hasFailed && "alarm",
+    task: slip ? slipText(slip, study) : (isUnderWay && progress) || goalText(goal),
+    /** The move to show on the board, in the position before the slip. */
+    better: isAtSlip ? slip.better?.move : undefined,
     actions,
   };
 }

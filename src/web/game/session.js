@@ -59,8 +59,7 @@ export function useSession({ game: first, access }) {
     arrivedAt,
     /** Why the game can no longer be reached, if so. */
     loss,
-    /** A tournament's arbiters and entrants see all its games. */
-    isSpectator: Boolean(access.key) || (game.tournament !== null && game.you.length === 0),
+    isSpectator: !game.yours,
     pending: access.key ? undefined : pendingMove(game),
     command,
     /** @param {string} move */

@@ -100,7 +100,9 @@ function present({ session, study, puzzle, rematch, verdict }) {
 }
 
 /** @param {Props} props @returns {Standing} */
-function past({ session: { game }, study, verdict }) {
+function past({ session: { game }, study, puzzle, verdict }) {
+  if (puzzle?.better && puzzle.actions.some(Boolean))
+    return { headline: moveHeadline(study, verdict), actions: puzzle.actions };
   const actions = studyActions(study, verdict).filter(Boolean);
   const back = !isOver(game) && {
     label: words.game.backToPresent,
@@ -160,13 +162,14 @@ export function GameStatus(props) {
     {
       headline,
       tone,
-      actions: isSpectator && study.isAtHead ? [] : actions,
+      actions: isSpectator && study.isAtHead && !puzzle?.headline ? [] : actions,
       prompt: String([asked?.headline, game.status, rematch.state, puzzle?.headline]),
     },
     advice && h("p", { class: "advice" }, words.game.advice(advice.notation)),
     !asked && h(Notes, { study, verdict }),
     reviewProgress !== undefined &&
       h("p", { class: "faint" }, words.review.running(Math.round(100 * reviewProgress))),
+    puzzle?.better && h("p", { class: "advice" }, puzzle.task),
     study.isAtHead && remarks(props).map((remark) => h("p", null, remark)),
     !asked && (study.isAtHead || study.ply === 0) && h("p", { class: "faint about" }, joined(about)),
   );

@@ -1,5 +1,6 @@
 // `#/database`, and `#/database/ID` for one collection: its games under a search, and importing into it.
 
+import { deleted } from "../api/api.js";
 import { request } from "../api/request.js";
 import { info } from "../api/server.js";
 import { CollectionTree } from "../database/collection-tree.js";
@@ -30,12 +31,16 @@ const PAGE_SIZE = 50;
 /** Files go into the collection that is open, or else into one that is named after the first. @param {Shelf} shelf @param {File[]} files */
 function takeFiles({ all, current, isOwn, token }, files) {
   async function findCollection() {
-    if (current && isOwn) return current.id;
+    if (current && isOwn) return { id: current.id };
     const name = files[0].name.replace(/(?!^)\.\w+$/, "").slice(0, info.limits.title_characters);
     const known = all.find((one) => one.yours && !one.parent && one.name === name);
     const { id } = known ?? (await request("POST /v1/collections", { body: { name }, token }));
     if (route.value.screen === "database") navigate(`#/database/${id}`);
-    return id;
+    async function discard() {
+      if (route.value.argument === id) navigate("#/database", { replace: true });
+      await deleted(request("DELETE /v1/collections/{id}", { path: { id }, token }));
+    }
+    return { id, discard: known ? undefined : discard };
   }
   if (files.length) importFiles(files, findCollection, token).catch(tellError);
 }

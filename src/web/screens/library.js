@@ -1,18 +1,18 @@
 // `#/library`: classics, openings and puzzles. `#/library/ID` shows one. A problem becomes a game with its first move.
 
-import { libraryOf, nextProblem } from "../api/library.js";
+import { addressAfter, readLibrary } from "../api/library.js";
+import { heldPlayer } from "../api/player.js";
 import { request } from "../api/request.js";
 import { variantOf } from "../api/server.js";
 import { createGame, goToGame, startGame } from "../game/open.js";
 import { sendMove } from "../game/outbox.js";
 import { cardList } from "../lists/card-list.js";
-import { solvedPuzzles } from "../state/memory.js";
 import { navigate } from "../state/router.js";
 import { useStudy } from "../study/line.js";
 import { Preview } from "../study/preview.js";
 import { useAction, useLoad } from "../ui/hooks.js";
 import { tellError } from "../ui/notices.js";
-import { h, useState } from "../ui/preact.js";
+import { h, useRef, useState } from "../ui/preact.js";
 import { playSound } from "../ui/sound.js";
 import { Waiting } from "../ui/waiting.js";
 import { goalText, joined } from "../words/phrases.js";
@@ -24,7 +24,8 @@ import { words } from "../words/words.js";
 const folded = (text) => text.normalize("NFKC").toLowerCase();
 
 function EntryList() {
-  const solved = solvedPuzzles.all();
+  // It is searched here, so it is read once for each visit.
+  const library = useRef(/** @type {Entry[] | undefined} */ (undefined));
   return cardList({
     title: words.library.title,
     filter: {
@@ -36,15 +37,18 @@ function EntryList() {
     open:
       ({ q = "", variant, own }) =>
       async (count, signal) => {
-        const fits = (/** @type {Entry} */ { kind, title, description }) =>
-          (own ?? kind) === kind && folded(`${title} ${description}`).includes(folded(q));
-        const entries = (await libraryOf(variant, signal)).filter(fits);
+        const fits = (/** @type {Entry} */ entry) =>
+          (own ?? entry.kind) === entry.kind &&
+          (variant ?? entry.variant) === entry.variant &&
+          folded(`${entry.title} ${entry.description}`).includes(folded(q));
+        library.current ??= await readLibrary({}, heldPlayer(), signal);
+        const entries = library.current.filter(fits);
         return { items: entries.slice(0, count), hasMore: entries.length > count, damaged: 0 };
       },
-    describe: ({ id, title, description, goal, variant }) => ({
+    describe: ({ id, title, description, goal, variant, progress }) => ({
       address: `#/library/${id}`,
       title,
-      badge: solved.has(id) && words.library.solved,
+      badge: progress === "solved" && words.library.progress.solved,
       lines: [joined([variantOf(variant).name, goal && goalText(goal)]), description],
     }),
     empty: words.lists.noMatch,
@@ -74,9 +78,7 @@ function EntryPreview({ entry }) {
 
   /** @param {AbortSignal} signal */
   async function skip(signal) {
-    navigate(`#/library/${nextProblem(await libraryOf(entry.variant, signal), entry)?.id ?? ""}`, {
-      replace: true,
-    });
+    navigate(await addressAfter(entry, heldPlayer(), signal), { replace: true });
   }
 
   if (!goal) {
@@ -95,7 +97,7 @@ function EntryPreview({ entry }) {
     study,
     title,
     headline: joined([words.game.toMove(words.sides[entry.turn]), goalText(goal)]),
-    description: joined([solvedPuzzles.get(id) && words.library.solved, title, description]),
+    description: joined([entry.progress === "solved" && words.library.progress.solved, title, description]),
     nearSide: study.firstMover,
     actions: [{ label: words.puzzle.skip, run: skip }],
     pending: firstMove,
@@ -105,7 +107,10 @@ function EntryPreview({ entry }) {
 
 /** @param {{id: string}} props */
 function OneEntry({ id }) {
-  const load = useLoad((signal) => request("GET /v1/library/{id}", { path: { id }, signal }), []);
+  const load = useLoad(
+    (signal) => request("GET /v1/library/{id}", { path: { id }, token: heldPlayer(), signal }),
+    [],
+  );
   return load.value
     ? h(EntryPreview, { entry: load.value })
     : h(Waiting, { load, missing: words.library.missing });

@@ -26,10 +26,10 @@ function SaveList() {
     title: words.saves.title,
     tool: h("a", { class: "button", href: "#/editor" }, words.editor.title),
     open: ownSaves,
-    describe: ({ id, name, note, variant, created_at, token }) => ({
-      address: `#/saves/${id}`,
+    describe: ({ id, name, note, variant, goal, created_at, token }) => ({
+      address: `#/${goal ? "problem" : "saves"}/${id}`,
       title: name,
-      lines: [note, joined([variantOf(variant).name, dayText(created_at)])],
+      lines: [note, joined([variantOf(variant).name, goal && words.puzzle.goals[goal], dayText(created_at)])],
       remove: () => deleted(api("DELETE /v1/saves/{id}", { path: { id }, token })),
     }),
     empty: words.saves.empty,

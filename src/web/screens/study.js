@@ -53,11 +53,11 @@ function OneRecord({ id }) {
   const { value: stored, refresh } = live;
   // It may have been edited on another device meanwhile.
   useWindowEvent("focus", refresh);
-  const isPlayed = stored !== undefined && !isOver(stored.game);
+  const isLocked = stored !== undefined && !(stored.game.yours && isOver(stored.game));
   useLayoutEffect(() => {
-    if (isPlayed) navigate(`#/game/${id}`, { replace: true });
-  }, [isPlayed]);
-  return stored && !isPlayed
+    if (isLocked) navigate(`#/game/${id}`, { replace: true });
+  }, [isLocked]);
+  return stored && !isLocked
     ? h(Workbench, { stored, refresh })
     : h(Waiting, { load: live, missing: words.game.missing });
 }

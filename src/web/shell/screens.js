@@ -26,11 +26,14 @@ export const SCREENS = {
     styles: ["club"],
   },
   games: { load: () => import("../screens/games.js"), label: () => words.menu.games, rank: "prominent" },
-  library: {
-    load: () => import("../screens/library.js"),
-    label: () => words.menu.library,
+  train: {
+    load: () => import("../screens/train.js"),
+    label: () => words.menu.train,
     rank: "prominent",
+    styles: ["club", "train"],
   },
+  problem: { load: () => import("../screens/problem.js"), styles: ["club", "train"] },
+  library: { load: () => import("../screens/library.js"), label: () => words.menu.library },
   tournaments: {
     load: () => import("../screens/tournaments.js"),
     label: () => words.menu.tournaments,

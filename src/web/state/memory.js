@@ -1,11 +1,8 @@
-// Small facts about games and puzzles that only this browser knows.
+// Small facts about games that only this browser knows.
 
 import { storedMap } from "./storage.js";
 
 /** @template T @typedef {ReturnType<typeof storedMap<T>>} StoredMap */
-
-/** By library entry. @type {StoredMap<true>} */
-export const solvedPuzzles = storedMap("qiju.solved", 5000);
 
 /** By game: those whose review is shown when they are opened. @type {StoredMap<true>} */
 export const reviewedGames = storedMap("qiju.reviewed", 500);

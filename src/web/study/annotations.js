@@ -38,9 +38,15 @@ export const markOf = ({ glyphs = [] }, reviewed) =>
 /** @param {number} number @param {number} decimals */
 const signed = (number, decimals) => (number > 0 ? "+" : "") + number.toFixed(decimals).replace("-", "−");
 
+/** A score beyond this counts no material. It is a table's win by perpetual check, which has no distance to mate. */
+const DECIDED = 20_000;
+
 /** @param {Score} score @param {number} sign -1 turns it to the other side's view. */
-export const scoreText = (score, sign) =>
-  "mate" in score ? `#${sign * score.mate}`.replace("-", "−") : signed((sign * score.cp) / 100, 2);
+export function scoreText(score, sign) {
+  if ("mate" in score) return `#${sign * score.mate}`.replace("-", "−");
+  if (Math.abs(score.cp) > DECIDED) return sign * score.cp > 0 ? "+−" : "−+";
+  return signed((sign * score.cp) / 100, 2);
+}
 
 /** Takes the commands, such as `[%clk 0:03:00]`, out of a comment. @param {Step} step */
 export function notesOf({ comment, clock_ms }) {

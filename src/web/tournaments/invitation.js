@@ -5,28 +5,27 @@ import { request } from "../api/request.js";
 import { info } from "../api/server.js";
 import { isRefusal } from "../api/transport.js";
 import { asOnlinePlayer } from "../lobby/seeks.js";
-import { navigate, route } from "../state/router.js";
+import { navigate } from "../state/router.js";
 import { typed } from "../ui/choices.js";
 import { Form, TextField } from "../ui/fields.js";
 import { useLoad, useTitle } from "../ui/hooks.js";
 import { h, useState } from "../ui/preact.js";
+import { Waiting } from "../ui/waiting.js";
 import text from "../words/tournaments.js";
+import { summaryOf } from "./list.js";
 
-/** A longer name would make the QR code too fine to scan. */
-const NAME_IN_LINK = 24;
-
-/** The name is in the link, as nobody can read the tournament before entering. @param {import("../api/types.js").Tournament} tournament */
-export function invitationTo({ id, invite, name }) {
-  const letters = [...name];
-  const title = letters.length > NAME_IN_LINK ? `${letters.slice(0, NAME_IN_LINK).join("")}…` : name;
-  return `#/tournaments/${id}?${new URLSearchParams({ invite: invite ?? "", title })}`;
-}
+/** @param {import("../api/types.js").Tournament} tournament */
+export const invitationTo = ({ id, invite }) => `#/tournaments/${id}?invite=${invite}`;
 
 /** @param {{id: string, invite: string}} props */
 export function Invitation({ id, invite }) {
   const { invitation } = text;
   useTitle(invitation.heading);
   const goIn = () => navigate(`#/tournaments/${id}`, { replace: true });
+  const preview = useLoad(
+    (signal) => request("GET /v1/tournaments/{id}/invites/{code}", { path: { id, code: invite }, signal }),
+    [invite],
+  );
   const usualName = useLoad(async (signal) => {
     const token = onlineAccount();
     if (!token) return null;
@@ -49,12 +48,14 @@ export function Invitation({ id, invite }) {
     ).then(goIn, (error) => (isRefusal(error, "not_found") ? invitation.missing : Promise.reject(error)));
   }
 
+  if (!preview.value) return h(Waiting, { load: preview, missing: invitation.missing });
   const maxLength = info.limits.player_name_characters;
   return h(
     "div",
     { class: "page narrow" },
     h("h1", null, invitation.heading),
-    h("p", null, route.value.query.get("title")),
+    h("h2", null, preview.value.name),
+    h("p", null, summaryOf(preview.value)),
     h(
       Form,
       { submit: invitation.enter, onSubmit },

@@ -39,6 +39,7 @@ export default {
     database: "Database",
     study: "New record",
     games: "Games",
+    train: "Train",
     library: "Library",
     saves: "Saves",
     editor: "Set up",
@@ -391,6 +392,10 @@ export default {
     onCourse: (moves) => `Right so far. ${counted(moves, "move")} to go.`,
     judging: "Checking your move…",
     missed: "That move misses",
+    failed: "Not solved",
+    /** @type {Phrase} */
+    spoiled: (move) => `${move} spoiled it`,
+    show: "Show",
     solved: "Solved!",
     next: "Next",
     skip: "Skip",
@@ -460,6 +465,10 @@ export default {
     missing: "This save is not here. It may have been deleted.",
     dialog: "Save this position",
     name: "Name",
+    goal: "As a problem, for the side to move",
+    goals: { none: "No", win: "To win", draw: "To draw" },
+    note: "A note for the solver (optional)",
+    outOfReach: "The side to move cannot reach that goal from this position.",
     /** @type {Phrase} */
     saved: (name) => `Saved as “${name}”.`,
     onlyLooking: "Moves here are only tried. Play starts a game.",
@@ -477,7 +486,7 @@ export default {
       opening: "Openings",
       game: "Classic games",
     },
-    solved: "Solved",
+    progress: { tried: "Tried", solved: "Solved" },
     missing: "The library has no such entry.",
   },
   import: {
