@@ -12,7 +12,7 @@ import { fenOfProblem } from "./problem.js";
 export const OwnProblems = () =>
   h(
     "div",
-    { class: "form column" },
+    { class: "form" },
     h("a", { class: "button primary", href: "#/editor?goal=win" }, text.setProblem),
     rowList({
       read: (cursor, signal) => api("GET /v1/saves", { query: { problem: true, cursor }, signal }),
