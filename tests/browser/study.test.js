@@ -166,10 +166,15 @@ test("a puzzle says its length, tells a miss at once, is marked solved, and lead
   await user.press("Try again");
   await user.reaches(0);
   const id = user.page.url().split("/").at(-1);
-  for (const ply of [2, 4, 5]) {
+  await user.move("d0d1");
+  await user.reaches(2);
+  await user.press("Show");
+  await user.move(await user.mark("advice").getAttribute("data-at"));
+  await user.sees("Right so far. 2 moves to go");
+  await user.reaches(2);
+  for (const ply of [4, 5]) {
     await user.move((await own.call("POST", `games/${id}/hint`)).move);
     await user.reaches(ply);
-    if (ply === 2) await user.sees("Right so far. 2 moves to go");
   }
   await user.sees("Solved!");
   await user.press("Next");

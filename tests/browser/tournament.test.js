@@ -167,3 +167,24 @@ test("a refused name stays in the box, and a round has its clocks started or is 
   await organiser.answer("Delete");
   await organiser.sees("You run no tournament");
 });
+
+test("namesakes are told apart, a player hears of a real board, and the lobby's terms stay in the lobby", async (context) => {
+  const { open, player } = await start(context);
+  const [own, ann] = [await player(), await player("Ann")];
+  const { id, invite } = await own.call("POST", "tournaments", { name: "Cup", rounds: 1 });
+  await ann.call("POST", `tournaments/${id}/entrants`, { invite });
+  await own.call("POST", `tournaments/${id}/entrants`, { name: "Ann", team: "2B" });
+  await own.call("POST", `tournaments/${id}/rounds`, {});
+  const user = await open(`#/tournaments/${id}`, { as: ann });
+  await user.sees("You play in the room, at board 1");
+  assert.deepEqual((await user.page.locator(".entrant").allTextContents()).sort(), [
+    "Ann (#1)",
+    "Ann (#2 2B)",
+  ]);
+
+  await user.go("#/play?kind=rated");
+  await user.page.evaluate(async () => (await import("/web/lobby/terms.js")).rememberTerms());
+  await user.go("#/tournaments/new");
+  await user.button("Create").waitFor();
+  assert.ok(await user.page.getByRole("radio", { name: "Casual" }).isChecked());
+});

@@ -56,6 +56,30 @@ test("the course and the mates show the progress on every device, and lead to th
   await user.page.reload();
   await user.press("Next unsolved");
   await user.page.waitForURL(new RegExp(`library/${items[0].id}$`));
+  await user.press("Skip");
+  await user.page.waitForURL(new RegExp(`library/${items[1].id}$`));
+});
+
+test("the course opens where it was left, and so does a try", async (context) => {
+  const { open, player } = await start(context);
+  const own = await player();
+  const { items } = await own.call("GET", "library?material=KN-KA");
+  const { id } = await own.call("POST", "games", { from: { library: items[4].id } });
+  await own.call("POST", `games/${id}/moves`, { move: (await own.call("POST", `games/${id}/hint`)).move });
+  const user = await open("#/train", { as: own });
+  const tried = user.page.locator(".exercise.tried");
+  const place = await user.centreOf(tried);
+  await eventually(() => user.page.evaluate(() => scrollY > 0), true);
+  await user.tapAt(place);
+  await user.press("Go on with your try");
+  await user.reaches(2);
+  await user.press("More");
+  await user.button("Restart").waitFor();
+  assert.equal(await user.button("Mode").count(), 0);
+  await user.page.goBack();
+  await user.page.goBack();
+  const { y, height } = await tried.boundingBox();
+  assert.ok(y < place.y && place.y < y + height);
 });
 
 test("a teacher sets a problem, shares it, and watches a pupil fail and then solve it", async (context) => {
@@ -85,8 +109,10 @@ test("a teacher sets a problem, shares it, and watches a pupil fail and then sol
   await pupil.sees("Use the <i>king</i>");
   await pupil.fill("Your name", "Ming");
   await pupil.press("Start");
+  await pupil.sees("Find the win · Use the <i>king</i>");
   await pupil.move("d7d8");
   await pupil.sees("That move misses");
+  assert.doesNotMatch(await pupil.page.locator(".status").textContent(), /Better/);
   await teacher.row("Ming").getByText("Failed").waitFor();
   await pupil.press("Show");
   assert.equal(await pupil.mark("advice").getAttribute("data-at"), "f0e0");
@@ -95,7 +121,8 @@ test("a teacher sets a problem, shares it, and watches a pupil fail and then sol
   await pupil.move("f0e0");
   await pupil.sees("Solved!");
 
-  await teacher.tap(teacher.row("Ming").filter({ hasText: "Solved" }));
+  await eventually(() => teacher.page.locator(".row .tag").allTextContents(), ["Solved", "Failed"]);
+  await teacher.tap(teacher.row("Ming").first());
   await teacher.reaches(1);
   await teacher.press("More");
   await teacher.button("Export").waitFor();

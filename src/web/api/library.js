@@ -1,5 +1,6 @@
 // The library, with a player's progress in its problems.
 
+import { lastDifficulties } from "../state/memory.js";
 import { request } from "./request.js";
 import { info } from "./server.js";
 
@@ -27,16 +28,18 @@ export async function readLibrary(filter, token, signal) {
 export const isUnsolved = ({ goal, progress }) => goal !== null && progress !== "solved";
 
 /**
- * The address of the next unsolved problem of the same kind, going round to the first. Without one it is the overview's.
+ * The address of the next unsolved problem of the same kind, and of the difficulty that is being worked through, going round
+ * to the first. Without one it is the overview's.
  * @param {Pick<Entry, "variant" | "start_fen">} problem @param {Token | undefined} token @param {AbortSignal} signal
  */
 export async function addressAfter({ variant, start_fen }, token, signal) {
   const library = await readLibrary({ variant }, token, signal);
   const place = library.findIndex((entry) => entry.goal && entry.start_fen === start_fen);
   if (place < 0) return "#/train/problems";
-  const { kind } = library[place];
+  const { kind, difficulty } = library[place];
+  const isGraded = lastDifficulties.get(kind) === String(difficulty);
   const next = [...library.slice(place + 1), ...library.slice(0, place)].find(
-    (entry) => entry.kind === kind && isUnsolved(entry),
+    (entry) => entry.kind === kind && isUnsolved(entry) && (!isGraded || entry.difficulty === difficulty),
   );
   return next ? `#/library/${next.id}` : kind === "mate" ? "#/train/mates" : "#/train";
 }

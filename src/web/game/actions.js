@@ -104,7 +104,8 @@ export function menuOf(session, study, review) {
             isDisabled: Boolean(pending),
             run: () => command("POST /v1/games/{id}/pause", {}),
           }),
-    isAtOneDevice && opens("mode", words.actions.mode, "people"),
+    // A problem counts only against the computer at full strength.
+    isAtOneDevice && !game.goal && opens("mode", words.actions.mode, "people"),
     isAtOneDevice && opens("restart", words.actions.restart, "restart"),
     (isAtOneDevice || (!isOwn && !isLive)) && review,
     isOwn && (isLive ? !isOnline && !study.isAtHead : true) && playOn(session, study),

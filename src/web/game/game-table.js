@@ -97,7 +97,7 @@ export function GameTable({ session }) {
     const target = letterOn(study.family, study.rows, String(pointsOf(move).at(-1)));
     playSound(target === EMPTY ? "move" : "capture");
     if (isAtPresent) session.play(move);
-    else study.explore(move);
+    else (puzzle?.playInstead ?? study.explore)(move);
   }
 
   /** @param {Side} side */
@@ -117,7 +117,7 @@ export function GameTable({ session }) {
   const verdictAt = (/** @type {number} */ ply) =>
     ply <= study.lastMainPly ? reviewer.verdicts[ply - 1] : undefined;
   const verdict = verdictAt(study.ply);
-  const barrier = barrierOf(session, study);
+  const barrier = puzzle?.playInstead ? undefined : barrierOf(session, study);
   /** @type {import("../ui/button.js").Action} */
   const review = {
     label: words.actions.review,

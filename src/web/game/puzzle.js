@@ -1,23 +1,24 @@
 // A game that is a try at a problem: how it stands, which move spoiled it, and what comes next.
 
 import { addressAfter } from "../api/library.js";
+import { problemNotes } from "../state/memory.js";
 import { navigate } from "../state/router.js";
 import { roundOf } from "../study/annotations.js";
 import { useChange, useLoad } from "../ui/hooks.js";
-import { announcement } from "../ui/notices.js";
-import { goalText } from "../words/phrases.js";
+import { announcement, tellError } from "../ui/notices.js";
+import { goalText, joined, resultText } from "../words/phrases.js";
 import { words } from "../words/words.js";
 import { restart } from "./actions.js";
+import { sendMove } from "./outbox.js";
 import { searchedSlip, toldSlip } from "./slip.js";
 
 /** @typedef {ReturnType<typeof usePuzzle>} Puzzle */
 
-/** @param {import("./slip.js").Slip} slip @param {import("../study/line.js").Study} study */
-function slipText({ ply, better }, study) {
+/** @param {import("./slip.js").Slip} slip @param {import("../study/line.js").Study} study @param {boolean} isShown The better move too. */
+function slipText({ ply, better }, study, isShown) {
   const move = `${roundOf(study, ply)}${study.firstMover ? "…" : "."} ${study.position.moves[ply - 1].notation}`;
-  return better
-    ? words.study.better(words.puzzle.spoiled(move), better.notation)
-    : words.puzzle.spoiled(move);
+  const spoiled = words.puzzle.spoiled(move);
+  return better && isShown ? words.study.better(spoiled, better.notation) : spoiled;
 }
 
 /** @param {import("./session.js").Session} session @param {import("../study/line.js").Study} study */
@@ -48,14 +49,15 @@ export function usePuzzle(session, study) {
   useChange(headline, () => headline && announcement.set(headline));
   if (!goal) return null;
 
-  /** @param {AbortSignal} signal */
+  /** @param {number} ply */
+  const undoFrom = (ply) =>
+    command("POST /v1/games/{id}/undo", { plies: game.ply - ply + 1, version: game.version });
+  /** A teacher is to see the failed try too. @param {AbortSignal} signal */
   const tryAgain = (signal) =>
-    !game.result && slipPly
-      ? command("POST /v1/games/{id}/undo", { plies: game.ply - slipPly + 1, version: game.version })
-      : restart(session, signal);
+    !game.result && !goal.save && slipPly ? undoFrom(slipPly) : restart(session, signal);
   /** @param {AbortSignal} signal */
   const goOn = async (signal) => navigate(await addressAfter(game, access.token, signal));
-  const isAtSlip = slip && study.isMain && study.ply === slip.ply - 1;
+  const isAtSlip = slip ? study.isMain && study.ply === slip.ply - 1 : false;
   const show = slip?.better && { label: words.puzzle.show, run: () => study.goToMain(slip.ply - 1) };
   const again = hasFailed && !isSpectator && { label: words.tryAgain, isPrimary: true, run: tryAgain };
   /** @type {import("../ui/button.js").Actions} */
@@ -69,12 +71,19 @@ export function usePuzzle(session, study) {
   const isUnderWay = !headline && !isSpectator && solverPly > 0 && !verdict.error;
   const progress =
     slip === undefined ? words.puzzle.judging : movesLeft ? words.puzzle.onCourse(movesLeft) : undefined;
+  const ending = game.result && resultText(game.result, game.variant);
+  const task = joined([goalText(goal), goal.save && problemNotes.get(goal.save)]);
+  /** @param {string} move */
+  const playInstead = (move) =>
+    undoFrom(study.ply + 1).then((before) => sendMove(before, access.token, move), tellError);
   return {
     headline,
     tone: isSolved ? "good" : hasFailed && "alarm",
-    task: slip ? slipText(slip, study) : (isUnderWay && progress) || goalText(goal),
+    task: slip ? slipText(slip, study, isAtSlip) : ending || (isUnderWay && progress) || task,
     /** The move to show on the board, in the position before the slip. */
-    better: isAtSlip ? slip.better?.move : undefined,
+    better: isAtSlip ? slip?.better?.move : undefined,
+    /** There, a move takes the place of the slip. */
+    playInstead: isAtSlip && !game.result && !isSpectator ? playInstead : undefined,
     actions,
   };
 }

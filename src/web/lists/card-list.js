@@ -5,16 +5,17 @@ import { Thumbnail } from "../board/drawing.js";
 import { openDialog, route, setQuery } from "../state/router.js";
 import { Button } from "../ui/button.js";
 import { Question } from "../ui/dialog.js";
-import { useLoad, useSettled, useTitle, useWindowEvent } from "../ui/hooks.js";
+import { useLoad, useSettled, useTitle } from "../ui/hooks.js";
 import { Icon } from "../ui/icons.js";
-import { h, useLayoutEffect, useMemo, useState } from "../ui/preact.js";
+import { h, useMemo, useState } from "../ui/preact.js";
 import { Waiting } from "../ui/waiting.js";
 import { words } from "../words/words.js";
+import { countLeftIn, useKeptPlace } from "./place.js";
 
 /** @import { Variant } from "../api/types.js" */
 /** @import { Children } from "../ui/preact.js" */
 /** @typedef {{id: string, variant: Variant, fen: string}} Item */
-/** @typedef {{address: string, title: string, lines: (string | null | undefined)[], badge?: string | false, remove?: () => Promise<unknown>}} Card */
+/** @typedef {{address: string, title: string, lines: (string | null | undefined)[], badge?: string | false, remove?: () => Promise<unknown>, removalEffect?: string}} Card */
 /** @typedef {{name: string, label: string, all: string, options: string[][]}} Filter */
 /** @typedef {{q?: string, variant?: Variant, own?: string}} Search `own` is the value of the screen's own filter. */
 /**
@@ -30,9 +31,6 @@ import { words } from "../words/words.js";
 
 export const PAGE_SIZE = 24;
 const TYPING_PAUSE = 250;
-
-/** How far each list was read and scrolled when it was left. @type {Map<string, {count: number, scroll: number}>} */
-const places = new Map();
 
 /** @param {Filter} filter */
 const chosenIn = ({ name, options }) => options.find(([value]) => value === route.value.query.get(name))?.[0];
@@ -81,17 +79,14 @@ function CardItem({ item, card: { address, title, lines, badge, remove } }) {
 /** @param {Pick<Props<Item>, "open" | "describe" | "empty"> & {search: Search, place: string}} props */
 function Cards({ open, describe, empty, search, place }) {
   const pager = useMemo(() => open(search), []);
-  const [count, setCount] = useState(places.get(place)?.count ?? PAGE_SIZE);
+  const [count, setCount] = useState(countLeftIn(place) ?? PAGE_SIZE);
   const [removed, setRemoved] = useState(/** @type {string[]} */ ([]));
   const load = useLoad((signal) => pager(count, signal), [count]);
   // What has been read stays while more is on its way.
   const read = useMemo(() => ({ value: load.value }), []);
   read.value = load.value ?? read.value;
 
-  useWindowEvent("scroll", () => read.value && places.set(place, { count, scroll: scrollY }));
-  useLayoutEffect(() => {
-    if (read.value) scrollTo(0, places.get(place)?.scroll ?? 0);
-  }, [!read.value]);
+  useKeptPlace(place, read.value ? count : 0);
 
   const cards = (read.value?.items ?? [])
     .filter(({ id }) => !removed.includes(id))
@@ -124,6 +119,7 @@ function Cards({ open, describe, empty, search, place }) {
     doomed &&
       h(Question, {
         title: words.lists.deleteQuestion(doomed.card.title),
+        text: doomed.card.removalEffect,
         answers: [{ label: words.lists.delete, run: remove }],
       }),
   ];

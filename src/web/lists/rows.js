@@ -1,10 +1,11 @@
 // A list of plain rows that is read page by page, with its empty, loading and failed states.
 
 import { Button } from "../ui/button.js";
-import { useLoad, useWindowEvent } from "../ui/hooks.js";
-import { h, useLayoutEffect, useState } from "../ui/preact.js";
+import { useLoad } from "../ui/hooks.js";
+import { h, useState } from "../ui/preact.js";
 import { Waiting } from "../ui/waiting.js";
 import { words } from "../words/words.js";
+import { countLeftIn, useKeptPlace } from "./place.js";
 
 /** @import { Children } from "../ui/preact.js" */
 /**
@@ -17,13 +18,10 @@ import { words } from "../words/words.js";
  * @property {unknown} [key] A new one reads the list anew.
  */
 
-/** How far each list was read and scrolled when it was left. @type {Map<string, {count: number, scroll: number}>} */
-const places = new Map();
-
 /** @param {Props<unknown>} props */
 function Rows({ read, row, empty, place = "" }) {
   const [earlier, setEarlier] = useState(/** @type {{items: unknown[], cursor?: string}} */ ({ items: [] }));
-  const [left] = useState(places.get(place));
+  const [leftCount = 0] = useState(countLeftIn(place));
   const load = useLoad(
     async (signal) => {
       const items = [...earlier.items];
@@ -32,20 +30,14 @@ function Rows({ read, row, empty, place = "" }) {
         const page = await read(cursor, signal);
         items.push(...page.items);
         cursor = page.next ?? undefined;
-      } while (cursor && items.length < (left?.count ?? 0));
+      } while (cursor && items.length < leftCount);
       return { items, cursor };
     },
     [earlier],
   );
   const [items, cursor] = [load.value?.items ?? earlier.items, load.value?.cursor];
 
-  useWindowEvent(
-    "scroll",
-    () => place && items.length > 0 && places.set(place, { count: items.length, scroll: scrollY }),
-  );
-  useLayoutEffect(() => {
-    if (left && items.length > 0) scrollTo(0, left.scroll);
-  }, [items.length > 0]);
+  useKeptPlace(place, items.length);
   return [
     items.length > 0 && h("ul", { class: "rows" }, items.map(row)),
     !load.value && h(Waiting, { load }),

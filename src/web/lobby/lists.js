@@ -1,10 +1,12 @@
 // The lobby's lists. They change by themselves, so a tap on a seek only opens a question that names it.
 
+import { api } from "../api/api.js";
 import { variantOf } from "../api/server.js";
 import { Thumbnail } from "../board/drawing.js";
 import { Row } from "../lists/rows.js";
 import { closeDialog, openDialog, route } from "../state/router.js";
 import { Question } from "../ui/dialog.js";
+import { useLoad } from "../ui/hooks.js";
 import { classes, h, useLayoutEffect } from "../ui/preact.js";
 import text from "../words/lobby.js";
 import { joined } from "../words/phrases.js";
@@ -40,10 +42,16 @@ const detailOf = (seek) =>
 const makerOf = ({ player, rating }) =>
   [nameOf(player), handleOf(player), player.username && `(${rating})`].filter(Boolean).join(" ");
 
+/** @param {{id: string}} props The player who is challenged. */
+function OwnChallenge({ id }) {
+  const player = useLoad((signal) => api("GET /v1/players/{id}", { path: { id }, signal }), [id]).value;
+  return joined([text.ownChallenge, player && nameOf(player)]);
+}
+
 /** @param {Seek} seek */
 function seekRow(seek) {
   const [title, action] = awaited.has(seek.id)
-    ? [seek.opponent ? text.ownChallenge : text.ownSeek, tag(words.game.withdraw)]
+    ? [seek.opponent ? h(OwnChallenge, { id: seek.opponent }) : text.ownSeek, tag(words.game.withdraw)]
     : seek.opponent
       ? [text.challengeFrom(makerOf(seek)), tag(text.answer, true)]
       : [makerOf(seek), tag(text.play)];

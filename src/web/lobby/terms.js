@@ -14,7 +14,10 @@ import { words } from "../words/words.js";
 const lastTerms = storedMap("qiju.terms", 10);
 
 /** @param {string} name */
-const remembered = (name) => lastTerms.get(name) ?? (name === "clock" ? "10-5-0" : undefined);
+export const usualTerms = (name) => (name === "clock" ? "10-5-0" : undefined);
+
+/** @param {string} name */
+const lastChosen = (name) => lastTerms.get(name) ?? usualTerms(name);
 
 /** Makes the present choices the next time's defaults. */
 export function rememberTerms() {
@@ -24,7 +27,8 @@ export function rememberTerms() {
   }
 }
 
-export function chosenTerms() {
+/** @param {(name: string) => string | undefined} [remembered] By default what was chosen in the lobby. */
+export function chosenTerms(remembered = lastChosen) {
   const choice = choices(remembered);
   const game = choice(
     "variant",

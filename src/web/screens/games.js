@@ -34,6 +34,7 @@ function describe(game) {
       joined([variantOf(game.variant).name, dateOf(game)]),
     ],
     remove: isBinding ? undefined : () => deleted(api("DELETE /v1/games/{id}", { path: { id }, token })),
+    removalEffect: game.goal?.save ? words.puzzle.leavesTries : undefined,
   };
 }
 

@@ -5,6 +5,7 @@ import { heldPlayer } from "../api/player.js";
 import { request } from "../api/request.js";
 import { variantOf } from "../api/server.js";
 import { createGame, goToGame, startGame } from "../game/open.js";
+import { wayBackToTry } from "../game/open-try.js";
 import { sendMove } from "../game/outbox.js";
 import { cardList } from "../lists/card-list.js";
 import { navigate } from "../state/router.js";
@@ -55,8 +56,8 @@ function EntryList() {
   });
 }
 
-/** @param {{entry: Entry}} props */
-function EntryPreview({ entry }) {
+/** @param {Awaited<ReturnType<typeof readEntry>>} props */
+function EntryPreview({ entry, goOn }) {
   const { id, title, description, goal } = entry;
   const study = useStudy(entry);
   const [firstMove, setFirstMove] = useState(/** @type {string | undefined} */ (undefined));
@@ -99,21 +100,25 @@ function EntryPreview({ entry }) {
     headline: joined([words.game.toMove(words.sides[entry.turn]), goalText(goal)]),
     description: joined([entry.progress === "solved" && words.library.progress.solved, title, description]),
     nearSide: study.firstMover,
-    actions: [{ label: words.puzzle.skip, run: skip }],
+    actions: [{ label: words.puzzle.skip, run: skip }, goOn],
     pending: firstMove,
     onMove: solve,
   });
 }
 
+/** @param {string} id @param {AbortSignal} signal */
+async function readEntry(id, signal) {
+  const entry = await request("GET /v1/library/{id}", { path: { id }, token: heldPlayer(), signal });
+  return {
+    entry,
+    goOn: entry.progress ? await wayBackToTry(entry.variant, entry.start_fen, signal) : undefined,
+  };
+}
+
 /** @param {{id: string}} props */
 function OneEntry({ id }) {
-  const load = useLoad(
-    (signal) => request("GET /v1/library/{id}", { path: { id }, token: heldPlayer(), signal }),
-    [],
-  );
-  return load.value
-    ? h(EntryPreview, { entry: load.value })
-    : h(Waiting, { load, missing: words.library.missing });
+  const load = useLoad((signal) => readEntry(id, signal), []);
+  return load.value ? h(EntryPreview, load.value) : h(Waiting, { load, missing: words.library.missing });
 }
 
 /** @param {import("../shell/screens.js").ScreenProps} props */

@@ -5,9 +5,12 @@ import { invitedPlayer, onlineAccount } from "../api/player.js";
 import { judge } from "../api/referee.js";
 import { request } from "../api/request.js";
 import { startGame } from "../game/open.js";
+import { wayBackToTry } from "../game/open-try.js";
 import { useName } from "../shell/name.js";
+import { problemNotes } from "../state/memory.js";
 import { fenOfProblem, ProblemSheet } from "../train/problem.js";
 import { TeachersPart } from "../train/teacher.js";
+import { Button } from "../ui/button.js";
 import { Form } from "../ui/fields.js";
 import { useLoad } from "../ui/hooks.js";
 import { h } from "../ui/preact.js";
@@ -24,7 +27,8 @@ async function readProblem(id, key, signal) {
   const { found: save, token } = key ? { found: await read(null), token: null } : await findOwn(read);
   // The save's own position lies after the solution, if it has one.
   const { turn } = await judge({ variant: save.variant, fen: fenOfProblem(save), moves: [] }, signal);
-  return { save, token, side: turn };
+  problemNotes.set(id, save.note ?? "");
+  return { save, token, side: turn, goOn: await wayBackToTry(save.variant, fenOfProblem(save), signal) };
 }
 
 /** @param {{save: Save, shareKey: string}} props */
@@ -51,13 +55,14 @@ export default function ProblemScreen({ argument, query }) {
   const key = query.get("key") ?? undefined;
   const load = useLoad((signal) => readProblem(argument, key, signal), [key]);
   if (!load.value) return h(Waiting, { load, missing: text.missing });
-  const { save, token, side } = load.value;
+  const { save, token, side, goOn } = load.value;
   return h(
     "div",
     { class: "page narrow problem" },
     h(
       ProblemSheet,
       { save, side },
+      goOn && h(Button, goOn),
       key ? h(PupilsPart, { save, shareKey: key }) : h(TeachersPart, { save, token }),
     ),
   );

@@ -12,3 +12,9 @@ export const lastLevels = storedMap("qiju.levels", 100);
 
 /** By invitation: the game that this browser waits in. @type {StoredMap<string>} */
 export const ownInvitations = storedMap("qiju.invitations", 100);
+
+/** By problem: its note, which a try at it does not carry. @type {StoredMap<string>} */
+export const problemNotes = storedMap("qiju.notes", 50);
+
+/** By kind of library entry: the difficulty that is being worked through, or "" for all. @type {StoredMap<string>} */
+export const lastDifficulties = storedMap("qiju.difficulty", 10);

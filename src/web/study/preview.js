@@ -83,7 +83,8 @@ export function Preview({
         hint.advice && h("p", { class: "advice" }, words.game.advice(hint.advice.notation)),
         !study.isTrial && h("p", { class: "faint comment" }, description),
       ),
-      h(MoveList, { study, verdictAt: () => undefined }),
+      // A problem has no moves to list, and its text needs the room.
+      onMove === study.explore && h(MoveList, { study, verdictAt: () => undefined }),
     ),
     dialog === "more" &&
       h(ActionMenu, {

@@ -115,7 +115,9 @@ export function Boards(props) {
   const { boards } = text;
   const pairings = round?.pairings ?? [];
   const isLatest = round?.number === tournament.round;
-  const isUnfinished = isLatest && pairings.some(({ second, result }) => second && !result);
+  // An earlier round does not tell whether the latest is finished.
+  const cannotPair =
+    round !== null && (!isLatest || pairings.some(({ second, result }) => second && !result));
   const awaitsStart = pairings.some(
     ({ game, result }) => !result && games.get(game ?? "")?.clock?.running === null,
   );
@@ -135,7 +137,7 @@ export function Boards(props) {
     {
       label: boards.pair(next),
       isPrimary: true,
-      isDisabled: isUnfinished || next === tournament.round,
+      isDisabled: cannotPair || next === tournament.round,
       run: () => openDialog(`pair ${next}`),
     },
     tournament.clock && {

@@ -2,7 +2,7 @@
 
 import { api } from "../api/api.js";
 import { info } from "../api/server.js";
-import { chosenTerms } from "../lobby/terms.js";
+import { chosenTerms, usualTerms } from "../lobby/terms.js";
 import { navigate, route, setQuery } from "../state/router.js";
 import { choices, typed } from "../ui/choices.js";
 import { Checkbox, Form, Segments, TextField } from "../ui/fields.js";
@@ -14,7 +14,7 @@ const USUAL_ROUNDS = 5;
 
 export function NewTournament() {
   useTitle(text.create);
-  const terms = chosenTerms();
+  const terms = chosenTerms(usualTerms);
   const name = typed("name", text.name);
   const system = choices()("system", text.system, Object.entries(text.systems));
   const rounds = typed("rounds", text.rounds);

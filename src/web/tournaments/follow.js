@@ -8,8 +8,26 @@ import { useChange, useRedraw } from "../ui/hooks.js";
 import { useLive } from "../ui/live.js";
 import { useLayoutEffect, useMemo } from "../ui/preact.js";
 
-/** @import { Access, Game, Token } from "../api/types.js" */
+/** @import { Access, Game, Schemas, Token } from "../api/types.js" */
 /** @typedef {Awaited<ReturnType<typeof readAll>> & {games: Map<string, Game>, refresh: () => Promise<void>}} Followed */
+
+/** Namesakes get their number in the entry list, and their team. @param {Schemas["Pairing"][]} pairings @param {Schemas["Entrant"][]} entrants */
+function withDistinctNames(pairings, entrants) {
+  const names = entrants.map(({ name }) => name);
+  const labels = new Map(
+    entrants
+      .filter(({ name }) => names.indexOf(name) !== names.lastIndexOf(name))
+      .map(({ id, name, number, team }) => [
+        id,
+        `${name} (${[`#${number}`, team].filter(Boolean).join(" ")})`,
+      ]),
+  );
+  return pairings.map((pairing) => ({
+    ...pairing,
+    first_name: labels.get(pairing.first) ?? pairing.first_name,
+    second_name: labels.get(pairing.second ?? "") ?? pairing.second_name,
+  }));
+}
 
 /** @param {string} id @param {string | undefined} key @param {AbortSignal} signal */
 async function readAll(id, key, signal) {
@@ -37,7 +55,7 @@ async function readAll(id, key, signal) {
     isArbiter: tournament.invite !== null,
     entrants: entrants.items,
     standings: standings.items,
-    round,
+    round: round && { ...round, pairings: withDistinctNames(round.pairings, entrants.items) },
   };
 }
 

@@ -43,7 +43,7 @@ function Shown(props) {
     h("p", { class: "faint remark" }, summaryOf(tournament)),
     isOnline &&
       h(Button, {
-        label: text.boards.ownGame,
+        label: own?.second && !own.game ? text.boards.ownRealBoard(own.board) : text.boards.ownGame,
         isPrimary: true,
         isDisabled: !own?.game,
         run: () => navigate(`#/game/${own?.game}`),

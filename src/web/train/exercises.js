@@ -3,11 +3,13 @@
 import { isUnsolved, readLibrary } from "../api/library.js";
 import { heldPlayer } from "../api/player.js";
 import { variants } from "../api/server.js";
+import { useKeptPlace } from "../lists/place.js";
+import { lastDifficulties } from "../state/memory.js";
 import { navigate } from "../state/router.js";
 import { Button } from "../ui/button.js";
 import { choices } from "../ui/choices.js";
 import { Segments } from "../ui/fields.js";
-import { useLoad } from "../ui/hooks.js";
+import { useLoad, useRedraw } from "../ui/hooks.js";
 import { Icon } from "../ui/icons.js";
 import { classes, h } from "../ui/preact.js";
 import { Waiting } from "../ui/waiting.js";
@@ -55,26 +57,38 @@ const group = (heading, entries) =>
     h("ul", null, entries.map(exerciseLink)),
   );
 
-/** @param {{library: Entry[]}} props */
-function Overview({ library }) {
-  const choice = choices();
+/** @param {{kind: Entry["kind"], library: Entry[]}} props */
+function Overview({ kind, library }) {
+  const redraw = useRedraw();
   const offered = variants.filter(({ id }) => library.some(({ variant }) => variant === id));
-  const game = choice(
+  const game = choices()(
     "variant",
     words.setup.game,
     offered.map(({ id, name }) => [id, name]),
   );
-  const difficulty = choice("difficulty", text.difficulty, [
+  const difficulty = choices(() => lastDifficulties.get(kind))("difficulty", text.difficulty, [
     ["", text.all],
     ...DIFFICULTIES.map((level) => [level, level]),
   ]);
+  /** @param {string} level */
+  function onChange(level) {
+    lastDifficulties.set(kind, level);
+    difficulty.onChange(level);
+    redraw();
+  }
   const entries = library.filter(
     (entry) => entry.variant === game.value && ["", String(entry.difficulty)].includes(difficulty.value),
   );
   const [next, solved] = [entries.find(isUnsolved), solvedIn(entries)];
+  useKeptPlace(`train ${kind} ${game.value} ${difficulty.value}`, entries.length);
   const headings = [...new Set(entries.map(headingOf))];
   return [
-    h("div", { class: "halves" }, offered.length > 1 && h(Segments, game), h(Segments, difficulty)),
+    h(
+      "div",
+      { class: "halves" },
+      offered.length > 1 && h(Segments, game),
+      h(Segments, { ...difficulty, onChange }),
+    ),
     h(
       "div",
       { class: "page-title" },
@@ -108,5 +122,5 @@ function Overview({ library }) {
 /** @param {{kind: Entry["kind"]}} props */
 export function Exercises({ kind }) {
   const load = useLoad((signal) => readLibrary({ kind }, heldPlayer(), signal), [kind]);
-  return load.value ? h(Overview, { library: load.value }) : h(Waiting, { load });
+  return load.value ? h(Overview, { kind, library: load.value }) : h(Waiting, { load });
 }

@@ -396,6 +396,8 @@ export default {
     /** @type {Phrase} */
     spoiled: (move) => `${move} spoiled it`,
     show: "Show",
+    goOn: "Go on with your try",
+    leavesTries: "Whoever set this problem will no longer see this try.",
     solved: "Solved!",
     next: "Next",
     skip: "Skip",

@@ -78,6 +78,8 @@ export const en = {
     bye: "Bye",
     pending: "No result yet",
     ownGame: "Go to your game",
+    /** @param {number} board */
+    ownRealBoard: (board) => `You play in the room, at board ${board}`,
     result: "Result",
     /** @type {CountedPhrase} */
     resultOf: (board) => `Result of board ${board}`,
@@ -198,6 +200,7 @@ export const zh = {
     bye: "轮空",
     pending: "尚无结果",
     ownGame: "进入我的对局",
+    ownRealBoard: (board) => `本轮在现场第 ${board} 台对弈`,
     result: "成绩",
     resultOf: (board) => `第 ${board} 台的成绩`,
     wins: (name) => `${name}胜`,

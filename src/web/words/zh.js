@@ -352,6 +352,8 @@ export default {
     failed: "未解出",
     spoiled: (move) => `错在 ${move}`,
     show: "看正着",
+    goOn: "接着上次做",
+    leavesTries: "删除后，出题人将看不到这次作答。",
     solved: "挑战成功！",
     next: "下一题",
     skip: "跳过",
