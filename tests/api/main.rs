@@ -6,6 +6,7 @@ mod app_users;
 mod arbiters;
 mod archives;
 mod backups;
+mod benchmarks;
 mod clocks;
 mod cluster;
 mod collections;

@@ -41,7 +41,9 @@ impl Client {
     pub async fn call(&mut self, method: &str, path: &str, body: &str) -> anyhow::Result<Vec<u8>> {
         self.send(method, path, body).await?;
         let status = self.line_after("HTTP/1.1 ").await?;
-        let mut body = vec![0; self.line_after("content-length: ").await?.parse()?];
+        let length =
+            if status.starts_with("204") { 0 } else { self.line_after("content-length: ").await?.parse()? };
+        let mut body = vec![0; length];
         self.line_after("\r\n").await?;
         self.stream.read_exact(&mut body).await?;
         ensure!(status.starts_with('2'), "{method} {path}: {}", String::from_utf8_lossy(&body));
