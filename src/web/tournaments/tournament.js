@@ -42,12 +42,14 @@ function Shown(props) {
     ),
     h("p", { class: "faint remark" }, summaryOf(tournament)),
     isOnline &&
-      h(Button, {
-        label: own?.second && !own.game ? text.boards.ownRealBoard(own.board) : text.boards.ownGame,
-        isPrimary: true,
-        isDisabled: !own?.game,
-        run: () => navigate(`#/game/${own?.game}`),
-      }),
+      (own?.second && !own.game
+        ? h("p", { class: "button" }, text.boards.ownRealBoard(own.board))
+        : h(Button, {
+            label: text.boards.ownGame,
+            isPrimary: true,
+            isDisabled: !own?.game,
+            run: () => navigate(`#/game/${own?.game}`),
+          })),
     h(Segments, view),
     h(VIEWS[/** @type {keyof typeof VIEWS} */ (view.value)], props),
     h(TournamentDialogs, props),
