@@ -153,7 +153,10 @@ impl Imports {
         let seed = GameId::random(&mut rand::rng()).to_string();
         let (seed, stores) = match options.dry_run || report.counts.total == 0 {
             true => (seed, false),
-            false => self.claim(call, seed, report.counts.total.saturating_sub(known.len())).await?,
+            false => {
+                let unknown = report.counts.total.saturating_sub(known.len());
+                self.claim(call, seed, unknown, options.skips_duplicates.then_some(known.next_number)).await?
+            }
         };
         let import =
             Arc::new(Import { caller: call.caller.clone(), options, seed, stores, now: call.received_at });
@@ -214,10 +217,21 @@ impl Imports {
     }
 
     /// The seed, or that of an earlier request with the same key; and whether anything is left to store.
-    async fn claim(&self, call: &Call, seed: String, fewest_new: usize) -> Result<(String, bool)> {
-        let storage = self.limits.storage_of(&call.caller);
+    /// `unknown` records are new for certain, unless they duplicate the player's games from `unread_number` on.
+    async fn claim(
+        &self,
+        call: &Call,
+        seed: String,
+        unknown: usize,
+        unread_number: Option<u32>,
+    ) -> Result<(String, bool)> {
+        let (storage, player) = (self.limits.storage_of(&call.caller), call.player().clone());
         // Room is only tried here, so that a file that cannot fit is refused before any of it is stored.
         let trial = call.transact(&self.store, &seed, async move |mut tx| {
+            storage.lock(&mut tx).await?;
+            let next_number = tx.next_number(&player).await?;
+            let arrived = unread_number.map_or(0, |number| next_number.saturating_sub(number));
+            let fewest_new = unknown.saturating_sub(arrived as usize);
             storage.add(&mut tx, fewest_new as i64, 0).await?;
             storage.add(&mut tx, -(fewest_new as i64), 0).await
         });
