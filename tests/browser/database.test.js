@@ -106,6 +106,26 @@ test("a dropped zip becomes collections, which are searched, explored, shared an
   await user.sees("2 games");
 });
 
+test("an import that ends while its collection is being opened shows in the tree", async (context) => {
+  const user = await (await start(context)).open("#/database");
+  const { page } = user;
+  await user.sees("There are no games here yet");
+  const imported = page.waitForResponse(/imports\?.*collection=/);
+  let letImportBegin;
+  const treeIsRead = new Promise((resolve) => {
+    letImportBegin = resolve;
+  });
+  await page.route(/imports\?.*collection=/, (route) => treeIsRead.then(() => route.continue()));
+  await page.route(/v1\/collections\?.*limit=/, async (route) => {
+    const response = await route.fetch();
+    letImportBegin();
+    await (await imported).finished();
+    await route.fulfill({ response });
+  });
+  await drop(user, "Masters.zip", ARCHIVE);
+  await eventually(() => page.locator(".collection-tree li > a").first().textContent(), "▾Masters3");
+});
+
 test("a file without games leaves no collection, and another's public record can only be read", async (context) => {
   const { open, player, call, server } = await start(context);
   const reader = await player();

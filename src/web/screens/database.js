@@ -68,20 +68,15 @@ function ImportButton({ shelf }) {
   );
 }
 
-/** @param {{shelf: Shelf, refresh: () => Promise<void>}} props */
-function Database({ shelf, refresh }) {
+/** @param {{shelf: Shelf, isImporting: boolean, refresh: () => Promise<void>}} props */
+function Database({ shelf, isImporting, refresh }) {
   const { current, token, key, isOwn } = shelf;
   const title = current?.name ?? text.title;
   useTitle(title);
   const { filters, name, isSearch } = useFilters(shelf);
   const sort = /** @type {Schemas["GameOrder"]} */ (sortChoice().value);
   const [imports, setImports] = useState(0);
-  const isImporting = Boolean(useObserved(importReport)?.file);
-  useChange(isImporting, (wasRunning) => {
-    if (!wasRunning) return;
-    setImports(imports + 1);
-    refresh();
-  });
+  useChange(isImporting, (wasRunning) => wasRunning && setImports(imports + 1));
 
   const place = JSON.stringify([current?.id, name, sort, imports]);
   const [found, setFound] = useState(
@@ -144,7 +139,10 @@ export default function DatabaseScreen({ argument, query }) {
   const key = query.get("key") ?? undefined;
   const live = useLive((signal) => readShelf(argument, key, signal));
   useChange(key, live.refresh);
+  // A short import can end before the first read does.
+  const isImporting = Boolean(useObserved(importReport)?.file);
+  useChange(isImporting, (wasRunning) => wasRunning && live.refresh());
   return live.value
-    ? h(Database, { key: live.value.key, shelf: live.value, refresh: live.refresh })
+    ? h(Database, { key: live.value.key, shelf: live.value, isImporting, refresh: live.refresh })
     : h(Waiting, { load: live, missing: text.missing });
 }
