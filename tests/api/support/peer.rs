@@ -51,6 +51,10 @@ impl Peer {
             );
             line.clear();
         }
+        // A server that is killed may leave a connection on which it has not yet asked for anything.
+        if line != "\r\n" {
+            return Ok(());
+        }
         let mut body = vec![0; headers.get("content-length").map_or(0, |length| length.parse().unwrap())];
         connection.read_exact(&mut body).await?;
         let answer = self.answer.lock().unwrap().clone();
