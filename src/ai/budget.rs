@@ -3,65 +3,25 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use super::crew::{Crew, Post};
+use super::limits::SearchLimits;
+
 /// Reading the clock costs more than a node, so it is read only this often.
 const NODES_BETWEEN_LOOKS: u64 = 256;
-
-/// About what one thread searches, to size the memory of a search that is limited by time.
-const NODES_PER_MILLISECOND: u64 = 1_500;
-
-const MOVES_TO_PLAN_FOR: u32 = 25;
-const CLOCK_RESERVE: Duration = Duration::from_millis(30);
-
-#[derive(Clone, Copy, Debug)]
-pub struct SearchLimits {
-    pub time: Duration,
-    /// After this long, no deeper search is begun.
-    pub enough: Duration,
-    pub nodes: u64,
-    /// After this many nodes, no deeper search is begun.
-    pub enough_nodes: u64,
-    pub depth: u8,
-    /// How many of the best moves get an exact score.
-    pub lines: usize,
-}
-
-impl SearchLimits {
-    pub const MAX_DEPTH: u8 = 64;
-    pub const MAX_LINES: usize = 10;
-
-    pub const fn within(time: Duration) -> SearchLimits {
-        SearchLimits {
-            time,
-            enough: time,
-            nodes: u64::MAX,
-            enough_nodes: u64::MAX,
-            depth: SearchLimits::MAX_DEPTH,
-            lines: 1,
-        }
-    }
-
-    /// A share of the time on a clock, which a depth that has been begun may overrun.
-    pub fn on_clock(left: Duration, increment: Duration, moves_to_go: Option<u32>) -> SearchLimits {
-        let left = left.saturating_sub(CLOCK_RESERVE.min(left / 2));
-        let share =
-            left / moves_to_go.unwrap_or(MOVES_TO_PLAN_FOR).clamp(1, MOVES_TO_PLAN_FOR) + increment * 3 / 4;
-        SearchLimits { enough: share * 2 / 3, ..SearchLimits::within((share * 3).min(left * 3 / 4)) }
-    }
-
-    pub(super) fn expected_nodes(&self) -> u64 {
-        self.nodes.min(self.time.as_millis() as u64 * NODES_PER_MILLISECOND)
-    }
-}
 
 pub struct Budget<'a> {
     pub limits: SearchLimits,
     cancelled: &'a AtomicBool,
     /// See [`Budget::with_clock_held`].
     clock_is_held: Option<&'a AtomicBool>,
+    /// The thread's place among those of its search, unless it is the only one.
+    post: Option<(&'a Crew<'a>, Post)>,
     began: Instant,
     /// The limits on time count from here.
     clock_began: Instant,
     nodes: u64,
+    /// The helpers', as far as the leader has heard of them.
+    others_nodes: u64,
     /// The node limit waits for a first result, so that the smallest budget still gives a considered move.
     has_result: bool,
     is_spent: bool,
@@ -74,9 +34,11 @@ impl<'a> Budget<'a> {
             limits,
             cancelled,
             clock_is_held: None,
+            post: None,
             began,
             clock_began: began,
             nodes: 0,
+            others_nodes: 0,
             has_result: false,
             is_spent: false,
         }
@@ -86,6 +48,10 @@ impl<'a> Budget<'a> {
     /// is, or a task that never ends would keep the search from starting.
     pub fn with_clock_held(self, clock_is_held: Option<&'a AtomicBool>) -> Budget<'a> {
         Budget { clock_is_held, ..self }
+    }
+
+    pub fn at_post(self, crew: &'a Crew<'a>, post: Post) -> Budget<'a> {
+        Budget { post: Some((crew, post)), ..self }
     }
 
     fn has_used(&mut self, time: Duration) -> bool {
@@ -99,22 +65,32 @@ impl<'a> Budget<'a> {
     /// Counts a node, and says whether the search must stop.
     #[inline]
     pub fn spend(&mut self) -> bool {
-        self.is_spent |= self.has_result && self.nodes >= self.limits.nodes;
+        self.is_spent |= self.has_result && self.nodes() >= self.limits.nodes;
         if self.is_spent {
             return true;
         }
         self.nodes += 1;
         if self.nodes.is_multiple_of(NODES_BETWEEN_LOOKS) {
-            self.is_spent = self.cancelled.load(Ordering::Relaxed) || self.has_used(self.limits.time);
+            self.is_spent = self.must_stop();
         }
         self.is_spent
+    }
+
+    #[cold]
+    fn must_stop(&mut self) -> bool {
+        match self.post {
+            None => {}
+            Some((crew, Post::Leader)) => self.others_nodes = crew.nodes(),
+            Some((crew, Post::Helper(number))) => return !crew.goes_on_after(number, NODES_BETWEEN_LOOKS),
+        }
+        self.cancelled.load(Ordering::Relaxed) || self.has_used(self.limits.time)
     }
 
     /// Lets `task` use one part in `parts` of the budget.
     pub fn lend<T>(&mut self, parts: u32, task: impl FnOnce(&mut Budget) -> T) -> T {
         let limits = SearchLimits {
             nodes: self.limits.nodes / u64::from(parts),
-            ..SearchLimits::within(self.limits.enough.min(self.limits.time) / parts)
+            ..SearchLimits::within(self.limits.even_time() / parts)
         };
         let mut part = Budget { has_result: true, ..Budget::new(limits, self.cancelled) };
         let result = task(&mut part);
@@ -131,14 +107,15 @@ impl<'a> Budget<'a> {
         self.is_spent
     }
 
-    /// Called after each completed depth.
-    pub fn note_result(&mut self) {
+    /// Called after each completed depth, with how many in a row have confirmed the best move.
+    pub fn note_result(&mut self, stability: usize) {
         self.has_result = true;
-        self.is_spent |= self.nodes >= self.limits.enough_nodes || self.has_used(self.limits.enough);
+        self.is_spent |=
+            self.nodes() >= self.limits.enough_nodes || self.has_used(self.limits.enough_time(stability));
     }
 
     pub fn nodes(&self) -> u64 {
-        self.nodes
+        self.nodes + self.others_nodes
     }
 
     pub fn elapsed(&self) -> Duration {

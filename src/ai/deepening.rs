@@ -16,11 +16,14 @@ pub struct RootLine<M> {
     pub score: Score,
 }
 
+/// The best lines, best first, and the depth that was completed.
+pub type Findings<M> = (Vec<RootLine<M>>, u8);
+
 /// Hears the best lines of each completed depth.
 pub type Report<'a, M> = &'a mut dyn FnMut(&[RootLine<M>], u8, &Budget);
 
 pub trait RootSearch<'b> {
-    type Move: Copy;
+    type Move: Copy + Eq;
 
     fn budget(&mut self) -> &mut Budget<'b>;
 
@@ -30,20 +33,19 @@ pub trait RootSearch<'b> {
     /// The best line after the move that was tried last.
     fn continuation(&self) -> &[Self::Move];
 
-    /// Returns the best lines, best first, and the depth that was completed. `guess` stands for every move's
-    /// score if there is no time at all.
+    /// `guess` stands for every move's score if there is no time at all.
     fn deepen(
         &mut self,
         moves: Vec<Self::Move>,
         guess: Score,
         report: Report<Self::Move>,
-    ) -> (Vec<RootLine<Self::Move>>, u8) {
+    ) -> Findings<Self::Move> {
         let wanted = self.budget().limits.lines.min(moves.len());
         let mut lines: Vec<_> =
             moves.into_iter().map(|mv| RootLine { moves: vec![mv], score: guess }).collect();
-        let mut completed = 0;
+        let (mut completed, mut stability) = (0, 0);
         while completed < self.budget().limits.depth && wanted > 0 {
-            let depth = i32::from(completed) + 1;
+            let (depth, favourite) = (i32::from(completed) + 1, lines[0].moves[0]);
             for first in 0..wanted {
                 self.aspire(&mut lines[first..], depth);
             }
@@ -51,7 +53,8 @@ pub trait RootSearch<'b> {
                 break;
             }
             completed += 1;
-            self.budget().note_result();
+            stability = if lines[0].moves[0] == favourite { stability + 1 } else { 0 };
+            self.budget().note_result(stability);
             report(&lines[..wanted], completed, self.budget());
             let is_confirmed = |line: &RootLine<_>| {
                 is_mate(line.score) && depth >= MATE_CONFIRMATION * plies_to_mate(line.score)

@@ -3,6 +3,7 @@
 //! A move at the root that turns a piece up is searched once for each kind that it could be. Deeper in the tree
 //! the piece stays undrawn, so the search can neither know its luck nor choose it.
 
+use super::network::Network;
 use super::score::Score;
 use super::search::Searchable;
 use crate::rules::jieqi::{Board, Move};
@@ -49,6 +50,8 @@ fn strength(board: &Board, side: Side) -> Score {
 }
 
 impl Searchable for Board {
+    type Evaluator<'a> = ();
+
     const SLOTS: usize = xiangqi::Board::SLOTS;
     const STALEMATE_LOSES: bool = true;
     const MARGIN_PERCENT: Score = 150;
@@ -81,6 +84,10 @@ impl Searchable for Board {
         self.pieces().slot(mv.step)
     }
 
+    fn gives_check(&self, mv: Move) -> bool {
+        self.pieces().may_check(mv.step) && self.after(mv).in_check()
+    }
+
     fn gain(&self, mv: Move) -> Score {
         worth(self, mv.step.to)
     }
@@ -98,7 +105,9 @@ impl Searchable for Board {
         ((self.pieces().side(self.turn()) & !self.pieces().kind(Kind::Soldier)).size() > 2).then_some(next)
     }
 
-    fn evaluate(&self) -> Score {
+    fn evaluator(_: Option<&Network>) {}
+
+    fn evaluate(&self, (): &mut ()) -> Score {
         strength(self, self.turn()) - strength(self, !self.turn())
     }
 

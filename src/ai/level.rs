@@ -1,7 +1,7 @@
 //! Levels of play. Below the top they are node budgets, so that load does not change their strength.
 
 use super::score::Score;
-use crate::rules::GameHistory;
+use crate::rules::{GameHistory, Variant};
 
 pub const MAX_LEVEL: u8 = 10;
 
@@ -26,6 +26,20 @@ const STRENGTHS: [Strength; MAX_LEVEL as usize] = [
     Strength { nodes: u64::MAX, noise: 0 },
 ];
 
+/// Xiangqi's network makes more of each node, and a level is to play alike from one release to the next.
+const XIANGQI_STRENGTHS: [Strength; MAX_LEVEL as usize] = [
+    Strength { nodes: 1, noise: 470 },
+    Strength { nodes: 130, noise: 315 },
+    Strength { nodes: 270, noise: 235 },
+    Strength { nodes: 520, noise: 175 },
+    Strength { nodes: 1_000, noise: 126 },
+    Strength { nodes: 1_700, noise: 97 },
+    Strength { nodes: 2_800, noise: 74 },
+    Strength { nodes: 5_500, noise: 48 },
+    Strength { nodes: 11_000, noise: 28 },
+    Strength { nodes: u64::MAX, noise: 0 },
+];
+
 /// Even the top level misjudges this much in the first plies, so that its games differ.
 const OPENING_NOISE: Score = 16;
 const OPENING_PLIES: usize = 8;
@@ -33,7 +47,8 @@ const OPENING_PLIES: usize = 8;
 impl Strength {
     /// `None` for level 0, which does not search.
     pub fn of(level: u8, history: &GameHistory) -> Option<Strength> {
-        let strength = STRENGTHS[usize::from(level.min(MAX_LEVEL).checked_sub(1)?)];
+        let strengths = if history.variant() == Variant::Xiangqi { XIANGQI_STRENGTHS } else { STRENGTHS };
+        let strength = strengths[usize::from(level.min(MAX_LEVEL).checked_sub(1)?)];
         let least_noise = if history.ply() < OPENING_PLIES { OPENING_NOISE } else { 0 };
         Some(Strength { noise: strength.noise.max(least_noise), ..strength })
     }

@@ -1,23 +1,30 @@
-//! The computer player. Each search runs on the thread that calls it, and stops when its budget is spent.
+//! The computer player. Each search runs on the thread that calls it, with any helpers that it is allowed, and stops
+//! when its budget is spent.
 
 mod budget;
-pub mod chess;
+mod chess;
+mod crew;
 mod deepening;
 mod engine;
 mod exact;
-mod gomoku;
+pub mod gomoku;
 mod jieqi;
 mod level;
+mod limits;
+pub mod network;
 mod noise;
 pub mod protocol;
 pub mod review;
 mod score;
 mod search;
+mod searcher;
 mod table;
-pub mod weights;
+mod terms;
 mod xiangqi;
 
-pub use budget::SearchLimits;
 pub use engine::{Analysis, Engine, PrincipalVariation, SearchOptions, sound_moves};
 pub use level::MAX_LEVEL;
+pub use limits::SearchLimits;
 pub use score::Assessment;
+pub use search::Searchable;
+pub use table::MEGABYTE;

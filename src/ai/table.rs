@@ -1,4 +1,6 @@
-//! The transposition table: what earlier visits to a position found.
+//! The transposition table: what earlier visits to a position found. The threads of a search share it, without locks.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::score::{INFINITE, Score, is_mate};
 
@@ -19,7 +21,7 @@ impl Bound {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry {
     /// The best move, packed by its game, which never packs a move as zero.
     pub packed_move: u16,
@@ -57,40 +59,111 @@ pub enum Proof {
     Won,
 }
 
-/// Check, move, score, evaluation, depth, and flags with the age. Plain integers let the system hand out
-/// zeroed pages as they are first touched, so a short search does not pay for a large table.
-type Slot = (u32, u16, i16, i16, u8, u8);
+/// An [`Entry`] in 64 bits: its move, score, evaluation and depth, and flags with the age. Zero is no entry.
+#[derive(Clone, Copy)]
+struct Packed(u64);
 
 const BOUNDS: [Option<Bound>; 4] = [None, Some(Bound::Exact), Some(Bound::AtLeast), Some(Bound::AtMost)];
 const MAIN_LINE: u8 = BOUNDS.len() as u8;
 const AGE_STEP: u8 = 2 * MAIN_LINE;
 
-/// A result replaces one of the same search that is at most this much deeper.
+impl Packed {
+    #[inline]
+    fn new(entry: Entry, age: u8) -> Packed {
+        let flags = age + u8::from(entry.was_main_line) * MAIN_LINE + entry.bound as u8 + 1;
+        let rest = u16::from_le_bytes([entry.depth as u8, flags]);
+        let parts = [rest, entry.eval as u16, entry.score as u16, entry.packed_move];
+        Packed(parts.into_iter().fold(0, |bits, part| bits << u16::BITS | u64::from(part)))
+    }
+
+    #[inline]
+    fn entry(self) -> Option<Entry> {
+        Some(Entry {
+            bound: BOUNDS[usize::from(self.flags() % MAIN_LINE)]?,
+            packed_move: self.0 as u16,
+            score: ((self.0 >> 16) as i16).into(),
+            eval: ((self.0 >> 32) as i16).into(),
+            depth: self.depth(),
+            was_main_line: self.flags() & MAIN_LINE != 0,
+        })
+    }
+
+    fn depth(self) -> i32 {
+        ((self.0 >> 48) as u8).into()
+    }
+
+    fn flags(self) -> u8 {
+        (self.0 >> 56) as u8
+    }
+
+    /// How many searches ago it was stored.
+    fn staleness(self, age: u8) -> i32 {
+        (age.wrapping_sub(self.flags() / AGE_STEP * AGE_STEP) / AGE_STEP).into()
+    }
+}
+
+/// The key is stored mixed with the entry, so that halves which two threads wrote match no position (Hyatt and Mann).
+#[derive(Default)]
+struct Slot {
+    mixed_key: AtomicU64,
+    packed: AtomicU64,
+}
+
+impl Slot {
+    #[inline]
+    fn read(&self) -> (u64, Packed) {
+        let packed = self.packed.load(Relaxed);
+        (self.mixed_key.load(Relaxed) ^ packed, Packed(packed))
+    }
+
+    #[inline]
+    fn write(&self, key: u64, Packed(packed): Packed) {
+        self.packed.store(packed, Relaxed);
+        self.mixed_key.store(key ^ packed, Relaxed);
+    }
+}
+
+/// One cache line.
+#[derive(Default)]
+#[repr(align(64))]
+struct Bucket([Slot; 4]);
+
+/// A result replaces one for its position, from the same search, that is at most this much deeper.
 const REPLACEMENT_SLACK: i32 = 3;
+
+/// When a bucket is full, an entry counts as this much shallower for each search that has begun since.
+const DEPTH_PER_SEARCH: i32 = 4;
+
+pub const MEGABYTE: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Table {
-    slots: Vec<Slot>,
+    buckets: Vec<Bucket>,
     age: u8,
 }
 
 impl Table {
-    /// 24 MiB.
-    const MOST_SLOTS: u64 = 1 << 21;
+    pub const USUAL_BYTES: usize = 32 * MEGABYTE;
     const FEWEST_SLOTS: u64 = 1 << 10;
 
     pub fn for_nodes(nodes: u64) -> Table {
         let mut table = Table::default();
-        table.make_room(nodes);
+        table.make_room(nodes, Table::USUAL_BYTES);
         table
     }
 
     /// Starts afresh if it is too small. A larger table than a search needs is slower, since less of it is cached.
-    pub fn make_room(&mut self, nodes: u64) {
-        let slots = nodes.clamp(Table::FEWEST_SLOTS, Table::MOST_SLOTS).next_power_of_two() as usize;
-        if self.slots.len() < slots {
-            self.slots = vec![Slot::default(); slots];
+    pub fn make_room(&mut self, nodes: u64, most_bytes: usize) {
+        let slots = nodes.clamp(Table::FEWEST_SLOTS, u32::MAX.into()).next_power_of_two();
+        let bytes = (slots * size_of::<Slot>() as u64).min(most_bytes as u64) as usize;
+        if self.bytes() < bytes {
+            self.buckets = Vec::new();
+            self.buckets.resize_with(bytes.div_ceil(size_of::<Bucket>()), Bucket::default);
         }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.buckets.as_slice())
     }
 
     /// Marks what is stored as left over from an earlier search.
@@ -98,34 +171,44 @@ impl Table {
         self.age = self.age.wrapping_add(AGE_STEP);
     }
 
-    /// Starts fetching a position's slot from memory, ahead of a probe.
+    /// Starts fetching a position's bucket from memory, ahead of a probe.
     #[inline]
     pub fn prefetch(&self, key: u64) {
-        prefetch(&self.slots[self.index(key)]);
+        prefetch(self.bucket(key));
     }
 
     #[inline]
     pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
-        let (check, packed_move, score, eval, depth, flags) = self.slots[self.index(key)];
-        let bound = BOUNDS[usize::from(flags % MAIN_LINE)].filter(|_| check == (key >> 32) as u32)?;
-        let score = shift_mate(score.into(), -(ply as Score));
-        let was_main_line = flags & MAIN_LINE != 0;
-        Some(Entry { packed_move, score, eval: eval.into(), depth: depth.into(), bound, was_main_line })
+        // Which slot matches cannot be predicted, so all are read, without a branch.
+        let matching = |(stored, Packed(packed))| std::hint::select_unpredictable(stored == key, packed, 0);
+        let found = self.bucket(key).0.iter().map(|slot| matching(slot.read())).fold(0, u64::max);
+        let entry = Packed(found).entry()?;
+        Some(Entry { score: shift_mate(entry.score, -(ply as Score)), ..entry })
     }
 
     #[inline]
-    pub fn store(&mut self, key: u64, ply: usize, entry: Entry) {
-        let (index, check) = (self.index(key), (key >> 32) as u32);
-        let (old_check, old_move, _, _, old_depth, old_flags) = self.slots[index];
-        let is_fresh = old_flags - old_flags % AGE_STEP == self.age;
-        if is_fresh && entry.bound != Bound::Exact && entry.depth + REPLACEMENT_SLACK < old_depth.into() {
-            return;
+    pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+        let Bucket(slots) = self.bucket(key);
+        // With the slot's place in the low bits, so that the one to replace is a plain minimum.
+        let worth = |(place, slot): (i32, &Slot)| {
+            let (stored, old) = slot.read();
+            let worth = old.depth() - DEPTH_PER_SEARCH * old.staleness(self.age) + i32::from(old.0 != 0);
+            std::hint::select_unpredictable(stored == key, i16::MIN.into(), worth) * slots.len() as i32
+                + place
+        };
+        let slot = &slots[(0..).zip(slots).map(worth).fold(i32::MAX, i32::min) as usize % slots.len()];
+        let (stored, old) = slot.read();
+        if stored == key {
+            let is_shallow = entry.bound != Bound::Exact && entry.depth + REPLACEMENT_SLACK < old.depth();
+            if is_shallow && old.staleness(self.age) == 0 {
+                return;
+            }
+            if entry.packed_move == 0 {
+                entry.packed_move = old.0 as u16;
+            }
         }
-        let packed_move =
-            if entry.packed_move == 0 && old_check == check { old_move } else { entry.packed_move };
-        let score = shift_mate(entry.score, ply as Score) as i16;
-        let flags = self.age + u8::from(entry.was_main_line) * MAIN_LINE + entry.bound as u8 + 1;
-        self.slots[index] = (check, packed_move, score, entry.eval as i16, entry.depth as u8, flags);
+        entry.score = shift_mate(entry.score, ply as Score);
+        slot.write(key, Packed::new(entry, self.age));
     }
 
     /// What is known about a win within `length`, in a table that holds only proofs.
@@ -138,7 +221,7 @@ impl Table {
         }
     }
 
-    pub fn store_proof(&mut self, key: u64, length: i32, proof: Proof) {
+    pub fn store_proof(&self, key: u64, length: i32, proof: Proof) {
         self.store(
             key,
             0,
@@ -146,24 +229,73 @@ impl Table {
         );
     }
 
-    fn index(&self, key: u64) -> usize {
-        key as usize & (self.slots.len() - 1)
+    #[inline]
+    fn bucket(&self, key: u64) -> &Bucket {
+        &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> u64::BITS) as usize]
     }
 }
 
 #[cfg(target_arch = "x86_64")]
 #[expect(unsafe_code, reason = "the standard library has no safe way to prefetch")]
 #[inline(always)]
-fn prefetch(slot: &Slot) {
+fn prefetch(bucket: &Bucket) {
     use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
     // SAFETY: every x86-64 processor has this instruction, and it changes nothing that a program can see.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(slot).cast()) }
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(bucket).cast()) }
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-fn prefetch(_slot: &Slot) {}
+fn prefetch(_bucket: &Bucket) {}
 
 /// Mates are stored as distances from their position, and searched as distances from the root.
 fn shift_mate(score: Score, plies: Score) -> Score {
     if is_mate(score) { score + score.signum() * plies } else { score }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ai::score::mated_at;
+
+    fn entry(key: u64, depth: i32) -> Entry {
+        let (score, eval) = ((key % 2_000) as Score - 1_000, 500 - (key % 1_000) as Score);
+        Entry { packed_move: key as u16 | 1, score, eval, depth, bound: Bound::AtMost, was_main_line: true }
+    }
+
+    #[test]
+    fn a_full_bucket_gives_up_its_shallowest_entry_or_one_of_an_earlier_search() {
+        // Small keys all belong to the first bucket.
+        let mut table = Table::for_nodes(0);
+        let kept = |table: &Table| Vec::from_iter((1..9).filter(|&key| table.probe(key, 0).is_some()));
+        (1..).zip([9, 2, 7, 8, 1]).for_each(|(key, depth)| table.store(key, 0, entry(key, depth)));
+        assert_eq!(kept(&table), [1, 3, 4, 5]);
+        table.age();
+        (6..).zip([4, 4]).for_each(|(key, depth)| table.store(key, 0, entry(key, depth)));
+        assert_eq!(kept(&table), [1, 4, 6, 7]);
+    }
+
+    #[test]
+    fn a_mate_keeps_its_distance_from_its_own_position() {
+        let table = Table::for_nodes(0);
+        table.store(1, 4, Entry { score: mated_at(7), ..entry(1, 3) });
+        assert_eq!(table.probe(1, 2).unwrap().score, mated_at(5));
+    }
+
+    #[test]
+    fn threads_that_fight_over_a_bucket_never_read_another_positions_entry() {
+        let table = &Table::for_nodes(0);
+        let fight = |thread: u64| {
+            let mut hits = 0;
+            for step in 0..200_000 {
+                let key = (step % 7 + 1) * 0x0001_9e37_79b9_7f4b;
+                table.store(key, 0, entry(key, (step + thread) as i32 % 3));
+                if let Some(found) = table.probe(key, 0) {
+                    assert_eq!(found, entry(key, found.depth));
+                    hits += 1;
+                }
+            }
+            assert!(hits > 0);
+        };
+        std::thread::scope(|scope| (0..4).for_each(|thread| drop(scope.spawn(move || fight(thread)))));
+    }
 }

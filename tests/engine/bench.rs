@@ -11,11 +11,11 @@ fn the_searches_are_unchanged() {
     assert_eq!(
         counts,
         [
-            "xiangqi: 291961 nodes to depth 14",
-            "jieqi: 174134 nodes to depth 4",
-            "gomoku: 533545 nodes to depth 12",
-            "renju: 777630 nodes to depth 12",
-            "chess: 355777 nodes to depth 15",
+            "xiangqi: 205107 nodes to depth 14",
+            "jieqi: 189635 nodes to depth 4",
+            "gomoku: 450126 nodes to depth 12",
+            "renju: 764241 nodes to depth 12",
+            "chess: 352795 nodes to depth 15",
         ]
     );
 }

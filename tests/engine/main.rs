@@ -4,3 +4,4 @@ mod bench;
 mod protocols;
 mod review;
 mod search;
+mod threads;

@@ -84,6 +84,24 @@ fn ucci_plays_xiangqi() {
 }
 
 #[test]
+fn threads_and_hash_are_offered_and_any_value_is_survived() {
+    for (protocol, names, [before, between]) in
+        [("uci", ["Threads", "Hash"], ["name ", " value"]), ("ucci", ["threads", "hashsize"], ["", ""])]
+    {
+        let mut engine = Engine::of("xiangqi");
+        let offered = engine.ask(protocol, &format!("{protocol}ok")).join("\n");
+        for value in ["3", "1", "0", "-1", "many"] {
+            let set = names.map(|name| format!("setoption {before}{name}{between} {value}\n")).concat();
+            let heard = engine.ask(&format!("{set}isready\n{FREE_CHARIOT}\ngo depth 6"), "bestmove");
+            assert!(heard[heard.len() - 1].starts_with("bestmove a1d1"), "{heard:?}");
+        }
+        assert!(names.iter().all(|name| offered.contains(&format!("{name} type spin"))), "{offered}");
+    }
+    let script = "START 15\nINFO thread_num 3\nINFO max_memory 1\nINFO timeout_turn 50\nINFO time_left 900\nBOARD\n0,0,2\n9,9,1\n1,0,2\n9,11,1\n2,0,2\n5,13,1\n3,0,2\nDONE\n";
+    assert_eq!(converse("gomoku", script), ["OK", "4,0"]);
+}
+
+#[test]
 fn unknown_words_are_passed_over_and_any_line_end_will_do() {
     assert_eq!(
         converse("chess", "joho \t isready\risready\r\nregister later\njoho\n"),

@@ -3,12 +3,15 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use qiju::ai::{Analysis, Assessment, Engine, MAX_LEVEL, SearchLimits};
+use qiju::ai::{Analysis, Assessment, Engine, MAX_LEVEL, SearchLimits, Searchable};
 use qiju::rules::{Ending, GameHistory, Setup, Variant};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 
-const UNHURRIED: Duration = Duration::from_secs(600);
+pub const UNHURRIED: Duration = Duration::from_secs(600);
 
-fn position(variant: Variant, fen: Option<&str>, moves: &str) -> GameHistory {
+pub fn position(variant: Variant, fen: Option<&str>, moves: &str) -> GameHistory {
     GameHistory::from_moves(Setup { variant, size: None, fen }, &moves.split_whitespace().collect::<Vec<_>>())
         .unwrap()
         .0
@@ -124,6 +127,55 @@ fn a_side_that_is_lost_anyway_still_does_not_chase_for_ever() {
         position(Variant::Xiangqi, Some("3ak4/9/c8/9/9/9/1R7/9/9/3K5 w"), "b3a3 a7b7 a3b3 b7a7 b3a3 a7b7");
     assert!(!qiju::ai::sound_moves(&chasing).iter().any(|mv| mv.as_str() == "a3b3"));
     assert_eq!(qiju::ai::sound_moves(&chasing).len(), chasing.legal_moves().len() - 1);
+}
+
+#[test]
+fn a_check_is_foreseen_without_making_the_move() {
+    fn checks<B: Searchable>(board: &B) -> usize {
+        let is_check = |&mv: &B::Move| {
+            assert_eq!(board.gives_check(mv), board.after(mv).in_check(), "{mv:?} in {}", board.fen());
+            board.gives_check(mv)
+        };
+        board.legal_moves().into_iter().filter(is_check).count()
+    }
+    let mut chance = Xoshiro256PlusPlus::seed_from_u64(1);
+    for (variant, fen) in [
+        (Variant::Xiangqi, None),
+        (Variant::Jieqi, None),
+        (Variant::Chess, None),
+        // Castling, taking in passing and promoting all give check.
+        (Variant::Chess, Some("5k2/1P6/8/2pP4/8/B7/8/4K2R w K c6 0 1")),
+    ] {
+        let mut seen = 0;
+        for _ in 0..15 {
+            let mut game = position(variant, fen, "");
+            while game.verdict().is_none() && game.ply() < 200 {
+                seen += match &game {
+                    GameHistory::Xiangqi(history) => checks(history.board()),
+                    GameHistory::Jieqi(history) => checks(history.board()),
+                    GameHistory::Chess(history) => checks(history.board()),
+                    GameHistory::Gomoku(_) => unreachable!(),
+                };
+                game.play_live(game.legal_moves().choose(&mut chance).unwrap(), chance.random()).unwrap();
+            }
+        }
+        assert!(seen > 100, "{seen} checks in {variant:?}");
+    }
+}
+
+#[test]
+fn an_engine_that_is_kept_reaches_a_depth_with_fewer_nodes() {
+    let (mut game, never) = (position(Variant::Xiangqi, None, "h2e2 h9g7"), AtomicBool::new(false));
+    let limits = SearchLimits { depth: 11, ..SearchLimits::within(UNHURRIED) };
+    let (mut kept, mut warm, mut cold) = (Engine::default().for_whole_game(), 0, 0);
+    for _ in 0..8 {
+        cold += Engine::default().analyse(&game, limits, &never).nodes;
+        let analysis = kept.analyse(&game, limits, &never);
+        kept.shrink();
+        warm += analysis.nodes;
+        analysis.lines[0].moves.iter().take(2).for_each(|mv| _ = game.play(mv).unwrap());
+    }
+    assert!(warm < cold, "{warm} against {cold}");
 }
 
 #[test]

@@ -1,15 +1,18 @@
 //! Who can play in the arena.
 
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::str::FromStr;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
+use qiju::ai::network::Network;
 use qiju::ai::protocol::{Outside, Pipe};
-use qiju::ai::{Analysis, Assessment, Engine, SearchLimits};
+use qiju::ai::{Analysis, Assessment, Engine, SearchLimits, SearchOptions};
 use qiju::rules::gomoku::{Point, Rule};
-use qiju::rules::{Board as _, GameHistory, Variant};
+use qiju::rules::{Board as _, GameHistory, Variant, chess, xiangqi};
 
 /// Nobody forfeits on time here: an engine that hangs ends the match, and one that is merely late plays on.
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -20,13 +23,23 @@ const OVERRUN: u64 = 4;
 #[derive(Clone, PartialEq)]
 pub enum Contestant {
     /// Our engine as `qiju engine` runs it, remembering from move to move.
-    Qiju,
+    Qiju(Settings),
     /// A level as the server plays it, starting afresh with each move.
     Level(u8),
-    /// Our engine, deepening until it has searched this many positions.
-    Nodes(u64),
     Uci(String),
     Gomocup(String),
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Settings {
+    /// It deepens until it has searched this many positions, whatever the time.
+    pub nodes: Option<u64>,
+    helpers: usize,
+    /// How many times the match's time it gets.
+    time_odds: Option<u32>,
+    /// On a clock, it takes its share for each move, whether the best one is stable or not.
+    is_even: bool,
+    network: Option<PathBuf>,
 }
 
 impl FromStr for Contestant {
@@ -34,9 +47,8 @@ impl FromStr for Contestant {
 
     fn from_str(text: &str) -> anyhow::Result<Contestant> {
         Ok(match text.split_once(':').unwrap_or((text, "")) {
-            ("qiju", "") => Contestant::Qiju,
+            ("qiju", settings) => Contestant::Qiju(settings.parse()?),
             ("level", level) => Contestant::Level(level.parse()?),
-            ("nodes", nodes) => Contestant::Nodes(nodes.parse()?),
             ("uci", command) => Contestant::Uci(command.to_owned()),
             ("gomocup", command) => Contestant::Gomocup(command.to_owned()),
             _ => bail!("see --help for the kinds of contestant"),
@@ -44,25 +56,36 @@ impl FromStr for Contestant {
     }
 }
 
+impl FromStr for Settings {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> anyhow::Result<Settings> {
+        let mut settings = Settings::default();
+        for setting in text.split_terminator(',') {
+            match setting.split_once('=').unwrap_or((setting, "")) {
+                ("nodes", nodes) => settings.nodes = Some(nodes.parse()?),
+                ("threads", threads) => settings.helpers = threads.parse::<NonZero<usize>>()?.get() - 1,
+                ("odds", times) => settings.time_odds = Some(times.parse()?),
+                ("even", "") => settings.is_even = true,
+                ("network", path) => settings.network = Some(path.into()),
+                _ => bail!("see --help for the settings"),
+            }
+        }
+        Ok(settings)
+    }
+}
+
 /// Gives a move and, if it has one, its score.
-pub type Mover = Box<dyn FnMut(&GameHistory) -> anyhow::Result<(String, Option<Assessment>)>>;
+pub type Mover = Box<dyn FnMut(&GameHistory, SearchLimits) -> anyhow::Result<(String, Option<Assessment>)>>;
 
 static NEVER: AtomicBool = AtomicBool::new(false);
 
 impl Contestant {
-    pub fn sit_down(&self, variant: Variant, time: Duration, seed: u64) -> anyhow::Result<Mover> {
+    pub fn sit_down(&self, variant: Variant, seed: u64) -> anyhow::Result<Mover> {
         Ok(match *self {
-            Contestant::Qiju => built_in(SearchLimits::within(time)),
-            Contestant::Nodes(nodes) => {
-                let limits = SearchLimits {
-                    enough_nodes: nodes,
-                    nodes: nodes.saturating_mul(OVERRUN),
-                    ..SearchLimits::within(PATIENCE)
-                };
-                built_in(limits)
-            }
-            Contestant::Level(level) => Box::new(move |history| {
-                let time = if level < qiju::ai::MAX_LEVEL { PATIENCE } else { time };
+            Contestant::Qiju(ref settings) => settings.clone().sit_down(variant)?,
+            Contestant::Level(level) => Box::new(move |history, limits| {
+                let time = if level < qiju::ai::MAX_LEVEL { PATIENCE } else { limits.even_time() };
                 let (mv, score) =
                     Engine::default().choose(history, (level, seed), time, &NEVER).context("no move")?;
                 Ok((mv.to_string(), score))
@@ -75,20 +98,52 @@ impl Contestant {
                     .map(|(name, value)| (name.to_owned(), value.to_owned()))
                     .collect();
                 let mut engine = Outside::start(&mut program, variant, &options, PATIENCE)?;
-                Box::new(move |history| best(engine.analyse(history, SearchLimits::within(time), &NEVER)?))
+                Box::new(move |history, limits| best(engine.analyse(history, limits, &NEVER)?))
             }
             Contestant::Gomocup(ref line) => {
                 let pipe = Pipe::open(&mut command(line))?;
                 let mut has_started = false;
-                Box::new(move |history| Ok((gomocup_move(&pipe, history, time, &mut has_started)?, None)))
+                Box::new(move |history, limits| {
+                    Ok((gomocup_move(&pipe, history, limits.even_time(), &mut has_started)?, None))
+                })
             }
         })
     }
+
+    pub fn time_odds(&self) -> u32 {
+        if let Contestant::Qiju(settings) = self { settings.time_odds.unwrap_or(1) } else { 1 }
+    }
 }
 
-fn built_in(limits: SearchLimits) -> Mover {
-    let mut engine = Engine::for_whole_game(None);
-    Box::new(move |history| best(engine.analyse(history, limits, &NEVER)))
+impl Settings {
+    fn sit_down(self, variant: Variant) -> anyhow::Result<Mover> {
+        let network = self.network.as_deref().map(|path| read_network(path, variant)).transpose()?;
+        let mut engine = Engine::default().for_whole_game().with_network(network.map(Into::into));
+        let helpers = AtomicUsize::new(self.helpers);
+        Ok(Box::new(move |history, limits| {
+            let limits = match self.nodes {
+                Some(nodes) => SearchLimits {
+                    enough_nodes: nodes,
+                    nodes: nodes.saturating_mul(OVERRUN),
+                    ..SearchLimits::within(PATIENCE)
+                },
+                None if self.is_even => SearchLimits::within(limits.even_time()),
+                None => limits,
+            };
+            let options = SearchOptions { helpers: Some(&helpers), ..SearchOptions::default() };
+            best(engine.analyse_with(history, limits, &NEVER, options))
+        }))
+    }
+}
+
+fn read_network(path: &Path, variant: Variant) -> anyhow::Result<Network> {
+    let bytes = std::fs::read(path).with_context(|| path.display().to_string())?;
+    let network = match variant {
+        Variant::Xiangqi => Network::read::<xiangqi::Board>(&bytes),
+        Variant::Chess | Variant::Chess960 => Network::read::<chess::Board>(&bytes),
+        _ => bail!("only xiangqi and chess have a network"),
+    };
+    network.context("the network is for another game or shape")
 }
 
 fn best(analysis: Analysis) -> anyhow::Result<(String, Option<Assessment>)> {

@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
 use qiju::ai::{Assessment, Engine, SearchLimits};
 use qiju::rules::gomoku::Point;
-use qiju::rules::{Ending, GameHistory, Outcome, Setup, Side};
+use qiju::rules::{BySide, Ending, GameHistory, Outcome, Setup, Side};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -72,6 +72,29 @@ pub fn opening(rules: &Match, seed: u64) -> anyhow::Result<GameHistory> {
     }
 }
 
+struct Clock {
+    /// `None` if time cannot be saved.
+    left: Option<Duration>,
+    for_each_move: Duration,
+}
+
+impl Clock {
+    fn new(rules: &Match, odds: u32) -> Clock {
+        let time = |millis| Duration::from_millis(millis) * odds;
+        Clock { left: rules.clock.map(time), for_each_move: time(rules.millis) }
+    }
+
+    fn limits(&self) -> SearchLimits {
+        self.left.map_or(SearchLimits::within(self.for_each_move), |left| {
+            SearchLimits::on_clock(left, self.for_each_move, None)
+        })
+    }
+
+    fn charge(&mut self, spent: Duration) {
+        self.left = self.left.map(|left| left.saturating_sub(spent) + self.for_each_move);
+    }
+}
+
 pub struct Played {
     history: GameHistory,
     /// For each move, its mover's opinion, as the first side's lead.
@@ -85,13 +108,9 @@ pub fn play(
     challengers_side: Side,
     seed: u64,
 ) -> anyhow::Result<Played> {
-    let seat = |side| {
-        if side == challengers_side { &rules.challenger } else { &rules.opponent }.sit_down(
-            rules.variant,
-            rules.move_time(),
-            seed,
-        )
-    };
+    let contestant = |side| if side == challengers_side { &rules.challenger } else { &rules.opponent };
+    let seat = |side| contestant(side).sit_down(rules.variant, seed);
+    let mut clocks = BySide::from_fn(|side| Clock::new(rules, contestant(side).time_odds()));
     // One engine that plays both sides starts each search with what the last one found.
     let seats = if rules.is_rehearsal() { &Side::BOTH[..1] } else { &Side::BOTH };
     let mut movers = seats.iter().map(|&side| seat(side)).collect::<anyhow::Result<Vec<_>>>()?;
@@ -99,7 +118,9 @@ pub fn play(
     let mut leads = vec![None; history.ply()];
     let winner = loop {
         let mover = history.turn();
-        let (text, score) = movers[mover as usize % seats.len()](&history)?;
+        let began = Instant::now();
+        let (text, score) = movers[mover as usize % seats.len()](&history, clocks[mover].limits())?;
+        clocks[mover].charge(began.elapsed());
         history
             .play_live(&text, chance.random())
             .map_err(|error| anyhow!("{text} in {}: {}", history.fen(), error.message().en))?;

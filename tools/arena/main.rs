@@ -9,29 +9,35 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
 
 use anyhow::Context;
 use clap::Parser;
-use qiju::ai::chess::network::{self, Network};
-use qiju::ai::weights::{Weighed, Weights};
-use qiju::rules::{Side, Variant, gomoku, xiangqi};
+use qiju::ai::gomoku::evaluation;
+use qiju::rules::{Side, Variant};
 
-use self::contestant::Contestant;
-use self::standings::Standings;
+use self::contestant::{Contestant, Settings};
+use self::standings::{Hypotheses, Standings};
 
-/// A contestant is `qiju`, `level:N`, `nodes:N`, `uci:COMMAND[,OPTION=VALUE...]` (also for UCCI) or
-/// `gomocup:COMMAND`.
+/// A contestant is `qiju[:SETTING,...]`, `level:N`, `uci:COMMAND[,OPTION=VALUE...]` (also for UCCI) or
+/// `gomocup:COMMAND`. The settings are `nodes=N` in place of time, `threads=N`, `odds=N` for N times the time, `even` for
+/// an equal share of a clock at every move, and `network=FILE`.
 #[derive(Parser)]
 pub struct Match {
     variant: Variant,
     challenger: Contestant,
     opponent: Contestant,
+    /// At most
     #[arg(long, default_value_t = 100)]
     games: u64,
     /// The time for each move
     #[arg(long, default_value_t = 100)]
     millis: u64,
+    /// Start with so many milliseconds on a clock, to which the time for each move is added
+    #[arg(long)]
+    clock: Option<u64>,
+    /// Stop once it is clear which of two gains in Elo the challenger's is nearer to, such as 0,10
+    #[arg(long, allow_hyphen_values = true)]
+    sprt: Option<Hypotheses>,
     /// How many games run at once
     #[arg(long, default_value_t = 1)]
     threads: usize,
@@ -44,7 +50,7 @@ pub struct Match {
     /// Write the games here as PGN, with the movers' scores, for the tuner
     #[arg(long)]
     record: Option<PathBuf>,
-    /// Evaluate with these weights, or this network, instead of the built-in ones
+    /// Evaluate gomoku with these weights, instead of the built-in ones
     #[arg(long)]
     weights: Option<PathBuf>,
 }
@@ -52,48 +58,50 @@ pub struct Match {
 impl Match {
     /// Self-play for the tuner, where many games count for more than fair ones.
     fn is_rehearsal(&self) -> bool {
-        self.challenger == self.opponent && matches!(self.challenger, Contestant::Nodes(_))
-    }
-
-    fn move_time(&self) -> Duration {
-        Duration::from_millis(self.millis)
+        self.challenger == self.opponent
+            && matches!(self.challenger, Contestant::Qiju(Settings { nodes: Some(_), .. }))
     }
 }
 
 fn main() -> anyhow::Result<()> {
     let rules = Match::parse();
     if let Some(path) = &rules.weights {
-        let bytes = std::fs::read(path).with_context(|| path.display().to_string())?;
-        let text = String::from_utf8_lossy(&bytes);
-        match rules.variant {
-            Variant::Chess | Variant::Chess960 => {
-                _ = network::IN_USE.set(Network::read(&bytes).context("the network has another shape")?);
-            }
-            variant if variant.gomoku_rule().is_some() => weigh_with::<gomoku::Board>(&text),
-            _ => weigh_with::<xiangqi::Board>(&text),
-        }
+        let text = std::fs::read_to_string(path).with_context(|| path.display().to_string())?;
+        _ = evaluation::IN_USE
+            .set(evaluation::read(&text).context("the weights are not those of this evaluation")?);
     }
     let record = rules.record.as_ref().map(File::create).transpose()?;
-    let (next_pair, results) = (AtomicU64::new(0), Mutex::new((Standings::default(), record)));
+    let (next_pair, results) = (AtomicU64::new(0), Mutex::new((Standings::new(rules.sprt), record)));
     let play_pairs = || {
         while let pair = next_pair.fetch_add(1, Ordering::Relaxed)
             && pair < rules.games.div_ceil(2)
         {
             let seed = rules.seed << 32 | pair;
             let opening = game::opening(&rules, seed)?;
+            // A contestant that plays itself would only repeat its game, so it gets another opening.
+            let second = if rules.challenger == rules.opponent {
+                game::opening(&rules, !seed)?
+            } else {
+                opening.clone()
+            };
+            let games = [
+                game::play(&rules, opening, Side::First, seed)?,
+                game::play(&rules, second, Side::Second, seed)?,
+            ];
 
-            for side in Side::BOTH {
-                // A contestant that plays itself would only repeat its game, so it gets another opening.
-                let opening = if rules.challenger == rules.opponent && side == Side::Second {
-                    game::opening(&rules, !seed)?
-                } else {
-                    opening.clone()
+            let (standings, record) = &mut *results.lock().expect("no thread panics with the lock");
+            if standings.verdict().is_none() {
+                let half_points = |side: Side| {
+                    games[side as usize].winner.map_or(1, |winner| 2 * usize::from(winner == side))
                 };
-                let played = game::play(&rules, opening, side, seed)?;
-                let (standings, record) = &mut *results.lock().expect("no thread panics with the lock");
-                standings.add(played.winner.map(|winner| winner == side));
-                record.iter_mut().try_for_each(|file| file.write_all(played.pgn().as_bytes()))?;
+                standings.add(Side::BOTH.map(half_points));
                 eprintln!("{standings}");
+            }
+            if let Some(file) = record {
+                games.iter().try_for_each(|game| file.write_all(game.pgn().as_bytes()))?;
+            }
+            if standings.verdict().is_some() {
+                break;
             }
         }
         anyhow::Ok(())
@@ -104,8 +112,4 @@ fn main() -> anyhow::Result<()> {
     })?;
     println!("{}", results.lock().expect("the games are over").0);
     Ok(())
-}
-
-fn weigh_with<B: Weighed>(text: &str) {
-    B::weights().get_or_init(|| Weights::read(B::TERMS, text));
 }

@@ -1,10 +1,9 @@
-//! Turns games into quiet positions, each with how it turned out.
-
-use std::path::Path;
+//! Turns games into positions, each with how it turned out.
 
 use anyhow::{Context, anyhow};
 use qiju::record::{self, Hints, Record};
-use qiju::rules::{Board, GameHistory, History};
+use qiju::rules::gomoku::Board;
+use qiju::rules::{Board as _, GameHistory, Side, Variant};
 
 use super::Tuning;
 
@@ -20,33 +19,26 @@ const FIRST_PLY: usize = 8;
 /// Beyond this lead a search has seen the end, which no evaluation can be asked to.
 const DECIDED: f32 = 3_000.0;
 
-/// A position, and the first side's share of the point.
-pub type Example<B> = (B, f32);
+/// A position, and its mover's share of the point.
+pub type Example = (Board, f32);
 
 pub fn expectation(lead: f32) -> f32 {
     1.0 / (1.0 + (-lead / SPREAD).exp())
 }
 
-/// Picks the game that is being tuned.
-type HistoryOf<B> = fn(&GameHistory) -> Option<&History<B>>;
-
 /// The positions to fit, and those that are held out.
-pub fn read<B: Board>(tuning: &Tuning, history: HistoryOf<B>) -> anyhow::Result<[Vec<Example<B>>; 2]> {
+pub fn read(tuning: &Tuning) -> anyhow::Result<[Vec<Example>; 2]> {
     let mut examples = Vec::new();
     for path in &tuning.games {
         let name = || path.display().to_string();
         let bytes = std::fs::read(path).with_context(name)?;
         for part in parts(&bytes, record::LARGEST_FILE) {
-            collect(tuning, part, history, &mut examples).with_context(name)?;
+            collect(tuning, part, &mut examples).with_context(name)?;
         }
     }
     let held_out = examples.split_off(examples.len() - examples.len() / HELD_OUT);
     eprintln!("{} positions, and {} held out", examples.len(), held_out.len());
     Ok([examples, held_out])
-}
-
-pub fn read_text(path: &Path) -> anyhow::Result<String> {
-    std::fs::read_to_string(path).with_context(|| path.display().to_string())
 }
 
 /// The arena writes more than one file of records may hold, so such a file is cut before a game's first tag.
@@ -58,17 +50,12 @@ fn parts(mut bytes: &[u8], largest: usize) -> impl Iterator<Item = &[u8]> {
     })
 }
 
-fn collect<B: Board>(
-    tuning: &Tuning,
-    bytes: &[u8],
-    history: HistoryOf<B>,
-    examples: &mut Vec<Example<B>>,
-) -> anyhow::Result<()> {
-    let hints = Hints { variant: Some(tuning.variant), ..Hints::default() };
+fn collect(tuning: &Tuning, bytes: &[u8], examples: &mut Vec<Example>) -> anyhow::Result<()> {
+    let hints = Hints { variant: Some(Variant::Gomoku), ..Hints::default() };
     let file = record::File::open(bytes.to_vec(), hints).map_err(|failure| anyhow!(failure.message.en))?;
     for index in 0..file.count() {
         match file.read(index) {
-            Ok(reading) => examples.extend(of_game(tuning, &reading.record, history).into_iter().flatten()),
+            Ok(reading) => examples.extend(of_game(tuning, &reading.record).into_iter().flatten()),
             Err(failure) => eprintln!("a game is left out: {}", failure.message.en),
         }
     }
@@ -78,23 +65,24 @@ fn collect<B: Board>(
 /// A position's target blends the scores that followed it, the nearer the more, and at last the result (TD(λ)).
 /// That keeps most of what the result says, without the noise of the mistakes in between.
 /// `None` for a game without a result, or of another variant.
-fn of_game<B: Board>(tuning: &Tuning, record: &Record, history_of: HistoryOf<B>) -> Option<Vec<Example<B>>> {
+fn of_game(tuning: &Tuning, record: &Record) -> Option<Vec<Example>> {
     let result = record.result?.winner().map_or(0.5, |winner| [1.0, 0.0][winner as usize]);
-    let history = history_of(&record.history)?;
+    let GameHistory::Gomoku(history) = &record.history else { return None };
     let (mut board, mut plies) = (history.start().clone(), Vec::new());
     for (&mv, ply) in history.moves().iter().zip(1..) {
         let comment = record.notes.comments.get(&ply);
         let lead = comment.and_then(|comment| comment.trim().parse::<i32>().ok()).map(|lead| lead as f32);
         let is_open = plies.len() >= FIRST_PLY && lead.is_none_or(|lead| lead.abs() < DECIDED);
         let next = board.after(mv);
-        let is_quiet = !board.in_check() && board.captured(mv).is_none();
-        plies.push((lead, (is_open && is_quiet).then_some(board)));
+        plies.push((lead, is_open.then_some(board)));
         board = next;
     }
     let mut target = result;
-    let example = |(lead, board): (Option<f32>, Option<B>)| {
+    let example = |(lead, board): (Option<f32>, Option<Board>)| {
         target += lead.map_or(0.0, |lead| (1.0 - tuning.hindsight) * (expectation(lead) - target));
-        Some((board?, target))
+        let board = board?;
+        let share = if board.turn() == Side::First { target } else { 1.0 - target };
+        Some((board, share))
     };
     Some(plies.into_iter().rev().filter_map(example).collect())
 }
@@ -105,19 +93,16 @@ mod tests {
 
     use super::*;
 
-    const OPENING: &str = "1. e4 e5 2. Nf3 (2. f4 exf4) Nc6 3. Bb5 a6 4. Ba4 Nf6";
+    const OPENING: &str = "h8 a1 h10 a3 h12 a5 j8 a7";
 
     #[test]
     fn a_target_blends_the_scores_after_a_position_with_the_result() {
         let pgn = format!(
-            "[Result \"0-1\"]\n\n{OPENING} 5. O-O {{0}} Be7 {{a quiet move}} 0-1\n\n[Result \"*\"]\n\n{OPENING} 5. d3 *\n"
+            "[Result \"0-1\"]\n\n{OPENING} l8 {{0}} a9 {{a quiet move}} 0-1\n\n[Result \"*\"]\n\n{OPENING} l8 *\n"
         );
-        let (tuning, mut examples) =
-            (Tuning::parse_from(["tune", "chess", "-", "--hindsight", "0.5"]), Vec::new());
-        let chess: HistoryOf<_> =
-            |history| if let GameHistory::Chess(game) = history { Some(game) } else { None };
-        collect(&tuning, pgn.as_bytes(), chess, &mut examples).unwrap();
-        assert_eq!(examples.iter().map(|(_, target)| *target).collect::<Vec<_>>(), [0.0, 0.25]);
+        let (tuning, mut examples) = (Tuning::parse_from(["tune", "-", "--hindsight", "0.5"]), Vec::new());
+        collect(&tuning, pgn.as_bytes(), &mut examples).unwrap();
+        assert_eq!(examples.iter().map(|(_, target)| *target).collect::<Vec<_>>(), [1.0, 0.25]);
     }
 
     #[test]

@@ -1,20 +1,25 @@
 //! Chess for the search.
 
-pub mod evaluation;
+mod evaluation;
 mod exchange;
 mod moves;
-pub mod network;
 mod squares;
 mod threats;
 
+use std::sync::LazyLock;
+
 use cozy_chess::{Color, Move, Piece, Square};
+use fearless_simd::Level;
 
 use self::exchange::worth;
+use super::network::Network;
 use super::score::Score;
 use super::search::Searchable;
 use crate::rules::chess::Board;
 
 impl Searchable for Board {
+    type Evaluator<'a> = &'a Network;
+
     const SLOTS: usize = 2 * Piece::NUM * Square::NUM;
     const STALEMATE_LOSES: bool = false;
     const MARGIN_PERCENT: Score = 100;
@@ -61,6 +66,11 @@ impl Searchable for Board {
     }
 
     #[inline]
+    fn gives_check(&self, mv: Move) -> bool {
+        moves::gives_check(self, mv)
+    }
+
+    #[inline]
     fn gain(&self, mv: Move) -> Score {
         self.victim(mv).map_or(0, worth) + mv.promotion.map_or(0, |piece| worth(piece) - worth(Piece::Pawn))
     }
@@ -77,8 +87,13 @@ impl Searchable for Board {
         if has_officer { Board::after_pass(self) } else { None }
     }
 
-    fn evaluate(&self) -> Score {
-        evaluation::evaluate(self)
+    fn evaluator(network: Option<&Network>) -> &Network {
+        static TRAINED: LazyLock<Network> = LazyLock::new(Network::trained::<Board>);
+        network.unwrap_or_else(|| &TRAINED)
+    }
+
+    fn evaluate(&self, network: &mut &Network) -> Score {
+        evaluation::evaluate(self, network, Level::new())
     }
 
     #[inline]

@@ -1,8 +1,11 @@
 //! The legal moves in two parts, so that a position which a capture refutes never lists the others.
 
-use cozy_chess::{BitBoard, Move, Piece, Rank, Square};
+use cozy_chess::{
+    BitBoard, Move, Piece, Rank, Square, get_bishop_moves, get_knight_moves, get_pawn_attacks, get_rook_moves,
+};
 
 use super::squares::{beside, forward};
+use crate::rules::Board as _;
 use crate::rules::chess::Board;
 
 const PROMOTIONS: [Piece; 4] = [Piece::Queen, Piece::Knight, Piece::Rook, Piece::Bishop];
@@ -47,4 +50,25 @@ pub fn quiet(board: &Board, mut visit: impl FnMut(Move)) {
         }
         false
     });
+}
+
+#[inline]
+pub fn gives_check(board: &Board, mv: Move) -> bool {
+    let (inner, us) = (board.inner(), board.inner().side_to_move());
+    let (mover, king) = (Piece::index(board.kind_on(mv.from)), inner.king(!us));
+    let is_in_passing =
+        mover == Piece::Pawn && mv.from.file() != mv.to.file() && !inner.occupied().has(mv.to);
+    if is_in_passing || mv.promotion.is_some() || inner.colors(us).has(mv.to) {
+        return board.after(mv).in_check();
+    }
+    let occupied = inner.occupied() ^ mv.from.bitboard() | mv.to.bitboard();
+    let own = |piece| {
+        let arrival = if piece == mover { mv.to.bitboard() } else { BitBoard::EMPTY };
+        (inner.colored_pieces(us, piece) - mv.from.bitboard()) | arrival
+    };
+    let checkers = get_rook_moves(king, occupied) & (own(Piece::Rook) | own(Piece::Queen))
+        | get_bishop_moves(king, occupied) & (own(Piece::Bishop) | own(Piece::Queen))
+        | get_knight_moves(king) & own(Piece::Knight)
+        | get_pawn_attacks(king, !us) & own(Piece::Pawn);
+    !checkers.is_empty()
 }

@@ -1,15 +1,15 @@
 //! The evaluation: the sum of what every empty point is worth to each side. The weights are in `weights.txt`.
 //!
-//! The search keeps that sum move by move in its [`Field`]. [`Weighed`] counts the same from scratch, for the tuner.
+//! The search keeps that sum move by move in its [`Field`]. [`observe`] counts the same from scratch, for the tuner.
 
 use std::sync::OnceLock;
 
 use super::field::Field;
 use super::shapes::{SHAPES, Shape, look_foul};
 use crate::ai::score::Score;
-use crate::ai::weights::{FULL_PHASE, FULL_SCALE, TermSink, Weighed, Weights, terms};
+use crate::ai::terms::{count_places, terms};
+use crate::rules::Board as _;
 use crate::rules::gomoku::Board;
-use crate::rules::{Board as _, Side};
 
 const PAIRS: usize = SHAPES.len() * (SHAPES.len() + 1) / 2;
 
@@ -31,45 +31,59 @@ fn weights_of(shapes: [Shape; 4], waits: bool) -> [usize; 3] {
 /// Weights are in sixteenths of a centipawn, since hundreds of points each add a little.
 pub const FINENESS: Score = 16;
 
-pub fn worth(shapes: [Shape; 4]) -> [i16; 2] {
-    [false, true].map(|waits| {
-        weights_of(shapes, waits).iter().map(|&index| Board::fitted().pair(index)[0]).sum::<Score>() as i16
-    })
+pub type Weights = [Score; count_places(TERMS)];
+
+/// The tools may fill this before the first evaluation, to try other weights.
+pub static IN_USE: OnceLock<Weights> = OnceLock::new();
+
+pub fn weights() -> &'static Weights {
+    IN_USE.get_or_init(|| read(include_str!("weights.txt")).expect("the tuner wrote them all"))
 }
 
-pub fn tempo() -> Score {
-    Board::fitted().pair(TEMPO)[0] * FINENESS
+/// Reads the numbers of a text that [`write()`] made, if there are as many as there should be.
+pub fn read(text: &str) -> Option<Weights> {
+    text.split_whitespace().filter_map(|word| word.parse().ok()).collect::<Vec<_>>().try_into().ok()
 }
 
-impl Weighed for Board {
-    const TERMS: &[(&str, usize)] = TERMS;
-    const FITTED: &str = include_str!("weights.txt");
+pub fn write(weights: &Weights) -> String {
+    let mut rest = weights.as_slice();
+    let term = |&(name, length): &(&str, usize)| {
+        let row = |row: &[Score]| row.iter().map(Score::to_string).collect::<Vec<_>>().join(" ");
+        let rows: Vec<_> = rest.split_off(..length).unwrap_or_default().chunks(12).map(row).collect();
+        format!("\n{name}\n{}\n", rows.join("\n"))
+    };
+    let head =
+        "# Weights in sixteenths of a centipawn, fitted by tools/tune. evaluation.rs names the terms.\n";
+    std::iter::once(head.to_owned()).chain(TERMS.iter().map(term)).collect()
+}
 
-    fn weights() -> &'static OnceLock<Weights> {
-        static WEIGHTS: OnceLock<Weights> = OnceLock::new();
-        &WEIGHTS
-    }
+pub(super) fn worth(shapes: [Shape; 4]) -> [i16; 2] {
+    [false, true]
+        .map(|waits| weights_of(shapes, waits).iter().map(|&index| weights()[index]).sum::<Score>() as i16)
+}
 
-    fn observe(&self, sink: &mut impl TermSink) {
-        let field = Field::new(self);
-        sink.count(self.turn(), TEMPO, FINENESS);
-        for side in Side::BOTH {
-            for mut shapes in field.empty_cells().map(|cell| field.shapes(cell, side)) {
-                shapes.sort_unstable_by(|a, b| b.cmp(a));
-                if !(self.rule().has_fouls(side) && look_foul(shapes)) {
-                    weights_of(shapes, side != self.turn())
-                        .into_iter()
-                        .for_each(|weight| sink.note(side, weight));
-                }
+pub(super) fn tempo() -> Score {
+    weights()[TEMPO]
+}
+
+/// By weight: how much more often the side to move has it than the other.
+pub fn observe(board: &Board) -> Weights {
+    let (field, mut counts) = (Field::new(board), [0; _]);
+    counts[TEMPO] = 1;
+    for (side, waits) in [(board.turn(), false), (!board.turn(), true)] {
+        for mut shapes in field.empty_cells().map(|cell| field.shapes(cell, side)) {
+            shapes.sort_unstable_by(|a, b| b.cmp(a));
+            if !(board.rule().has_fouls(side) && look_foul(shapes)) {
+                weights_of(shapes, waits)
+                    .into_iter()
+                    .for_each(|weight| counts[weight] += if waits { -1 } else { 1 });
             }
         }
     }
+    counts
+}
 
-    fn phase(&self) -> i32 {
-        FULL_PHASE
-    }
-
-    fn scale(&self, _: Side) -> i32 {
-        FULL_SCALE / FINENESS
-    }
+#[test]
+fn the_weights_are_written_as_they_are_read() {
+    assert_eq!(write(weights()), include_str!("weights.txt"));
 }

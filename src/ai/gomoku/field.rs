@@ -250,7 +250,7 @@ mod tests {
     use rand::seq::IteratorRandom;
 
     use super::*;
-    use crate::ai::weights::Weighed;
+    use crate::ai::gomoku::evaluation::{observe, weights};
     use crate::rules::gomoku::Rule;
 
     #[test]
@@ -263,7 +263,11 @@ mod tests {
                 field.play(taken_back);
                 field.undo(taken_back);
                 field.play(kept);
-                assert_eq!(field.evaluate(), field.board.weigh());
+                let terms = observe(&field.board).into_iter().zip(weights());
+                assert_eq!(
+                    field.evaluate(),
+                    terms.map(|(times, weight)| times * weight).sum::<Score>() / FINENESS
+                );
                 for (cell, side) in field.empty_cells().flat_map(|cell| Side::BOTH.map(|side| (cell, side))) {
                     let (wins, is_foul) = (
                         field.board.winning_run(side, cell.point()).is_some(),

@@ -1,7 +1,7 @@
 //! The gomoku engine, for all three rules. Its board is too large to copy at each move, and threats shape its
 //! tree, so it has a search of its own under the shared [iterative deepening](super::deepening).
 
-mod evaluation;
+pub mod evaluation;
 mod field;
 mod search;
 mod shapes;
@@ -11,11 +11,9 @@ mod threats;
 use self::field::{Cell, Field};
 use self::search::Search;
 use super::budget::Budget;
-use super::deepening::{Report, RootLine, RootSearch};
-use super::engine::Searcher;
-use super::noise::Noise;
-use super::search::Memory;
-use crate::endgame::Tables;
+use super::deepening::{Findings, Report, RootLine, RootSearch};
+use super::search::Experience;
+use super::searcher::{Question, Searcher};
 use crate::rules::gomoku::{Board, Point};
 use crate::rules::{Board as _, History};
 
@@ -32,13 +30,12 @@ impl Searcher for Board {
     }
 
     fn search(
-        history: &History<Board>,
-        mut moves: Vec<Point>,
-        (memory, budget, noise): (&mut Memory, &mut Budget, Noise),
-        _: Option<&Tables>,
+        &Question { history, ref moves, table, noise, .. }: &Question<Board>,
+        _: &mut Experience,
+        budget: &mut Budget,
         report: Report<Point>,
-    ) -> (Vec<RootLine<Point>>, u8) {
-        let (board, mut field) = (history.board(), Field::new(history.board()));
+    ) -> Findings<Point> {
+        let (board, mut field, mut moves) = (history.board(), Field::new(history.board()), moves.clone());
         let middle = (board.size() / 2) as i8;
         let off_centre = |point: Point| point.column.abs_diff(middle) + point.row.abs_diff(middle);
         moves.sort_by_key(|&point| (-field.urgency(Cell::at(point)), off_centre(point)));
@@ -46,7 +43,7 @@ impl Searcher for Board {
 
         let (cells, guess) = (moves.into_iter().map(Cell::at).collect(), field.evaluate());
         let all_in_points = |lines: &[RootLine<Cell>]| lines.iter().map(in_points).collect::<Vec<_>>();
-        let mut search = Search::new(&mut field, &mut memory.table, budget, noise);
+        let mut search = Search::new(&mut field, table, budget, noise);
         let (lines, depth) = search
             .deepen(cells, guess, &mut |lines, depth, budget| report(&all_in_points(lines), depth, budget));
         (all_in_points(&lines), depth)

@@ -29,7 +29,7 @@ const KILLER_URGENCY: i32 = 120;
 
 pub struct Search<'a, 'b> {
     pub field: &'a mut Field,
-    table: &'a mut Table,
+    table: &'a Table,
     budget: &'a mut Budget<'b>,
     noise: Noise,
     /// By ply: the best line from there, and the move that last caused a cut-off.
@@ -58,8 +58,7 @@ impl<'b> RootSearch<'b> for Search<'_, 'b> {
 }
 
 impl<'a, 'b> Search<'a, 'b> {
-    pub fn new(field: &'a mut Field, table: &'a mut Table, budget: &'a mut Budget<'b>, noise: Noise) -> Self {
-        table.age();
+    pub fn new(field: &'a mut Field, table: &'a Table, budget: &'a mut Budget<'b>, noise: Noise) -> Self {
         Search {
             field,
             table,

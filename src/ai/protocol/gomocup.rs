@@ -1,11 +1,12 @@
 //! Our engine in the Gomocup protocol. A point is `column,row`, from 0 at the top left.
 
 use std::io;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
 
-use super::say;
-use crate::ai::{Engine, SearchLimits};
+use super::{MOST_THREADS, say};
+use crate::ai::table::{MEGABYTE, Table};
+use crate::ai::{Engine, SearchLimits, SearchOptions};
 use crate::rules::gomoku::{Board, Point, Rule, SIZES};
 use crate::rules::{Board as _, GameHistory, History, Side, Variant};
 
@@ -17,6 +18,12 @@ const CARO: u64 = 8;
 
 /// Managers forfeit a late move, so this share of the time for a move is all that we use.
 const TIME_SHARE: f32 = 0.93;
+
+/// The table gets one part in so many of `INFO max_memory`. The search for threats has another, and the program the rest.
+const MEMORY_PARTS: usize = 4;
+
+/// A game is short, so its clock is shared among fewer moves than in chess.
+const MOVES_TO_GO: u32 = 15;
 
 /// The third field of a line of `BOARD`.
 #[derive(Clone, Copy)]
@@ -38,7 +45,9 @@ struct Conversation {
     turn_time: Duration,
     time_left: Option<Duration>,
     has_match_limit: bool,
-    engine: Engine,
+    threads: usize,
+    most_table_bytes: usize,
+    engine: Option<Engine>,
 }
 
 pub fn speak(variant: Variant, input: impl Iterator<Item = io::Result<String>>) -> io::Result<()> {
@@ -49,7 +58,9 @@ pub fn speak(variant: Variant, input: impl Iterator<Item = io::Result<String>>) 
         turn_time: Duration::from_secs(1),
         time_left: None,
         has_match_limit: true,
-        engine: Engine::default(),
+        threads: 1,
+        most_table_bytes: Table::USUAL_BYTES,
+        engine: None,
     };
     let mut lines = input.map_while(Result::ok).map(|line| line.trim().to_ascii_uppercase());
     while let Some(line) = lines.next() {
@@ -119,6 +130,14 @@ impl Conversation {
             "TIMEOUT_TURN" => self.turn_time = Duration::from_millis(value),
             "TIMEOUT_MATCH" => self.has_match_limit = value > 0,
             "TIME_LEFT" => self.time_left = Some(Duration::from_millis(value)),
+            "THREAD_NUM" => self.threads = (value as usize).clamp(1, MOST_THREADS),
+            "MAX_MEMORY" => {
+                let allowed = (value as usize / MEMORY_PARTS).max(MEGABYTE);
+                // 0 is no limit.
+                let most = if value == 0 { Table::USUAL_BYTES } else { allowed };
+                self.engine.take_if(|_| most != self.most_table_bytes);
+                self.most_table_bytes = most;
+            }
             "RULE" => self.rule = read_rule(value),
             _ => {}
         }
@@ -184,15 +203,17 @@ impl Conversation {
         if board.turn() != own {
             board.pass();
         }
-        let mut limits = SearchLimits::within(self.turn_time.mul_f32(TIME_SHARE));
-        if let Some(left) = self.time_left.filter(|_| self.has_match_limit) {
-            limits.time = limits.time.min(left / 12);
-        }
-        let analysis = self.engine.analyse(
-            &GameHistory::Gomoku(History::new(board.clone())),
-            limits,
-            &AtomicBool::new(false),
-        );
+        let turn_time = self.turn_time.mul_f32(TIME_SHARE);
+        let limits = match self.time_left.filter(|_| self.has_match_limit) {
+            Some(left) => SearchLimits::on_clock(left, Duration::ZERO, Some(MOVES_TO_GO)).at_most(turn_time),
+            None => SearchLimits::within(turn_time),
+        };
+        let (helpers, never) = (AtomicUsize::new(self.threads - 1), AtomicBool::new(false));
+        let options = SearchOptions { helpers: Some(&helpers), ..SearchOptions::default() };
+        let engine =
+            self.engine.get_or_insert_with(|| Engine::default().with_table_of_at_most(self.most_table_bytes));
+        let analysis =
+            engine.analyse_with(&GameHistory::Gomoku(History::new(board.clone())), limits, &never, options);
         let point = analysis
             .lines
             .first()

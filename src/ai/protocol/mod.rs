@@ -20,6 +20,10 @@ use crate::rules::Variant;
 
 const NAME: &str = concat!("qiju ", env!("CARGO_PKG_VERSION"));
 
+/// The most that a manager can ask for.
+const MOST_THREADS: usize = 256;
+const MOST_MEGABYTES: usize = if usize::BITS > 32 { 32_768 } else { 1_024 };
+
 /// Plays `variant` over standard input and output, in the protocol that its boards and managers speak.
 pub fn speak(variant: Variant, tables: Option<Arc<Tables>>) -> io::Result<()> {
     let lines = lines(io::stdin().lock());

@@ -107,7 +107,19 @@ impl Outside {
         limits: SearchLimits,
         cancelled: &AtomicBool,
     ) -> io::Result<Analysis> {
-        self.search(history, limits, cancelled).map_err(|error| self.pipe.explain(&error))
+        self.analyse_with(history, limits, cancelled, &mut |_| {})
+    }
+
+    /// `progress` hears of the lines whenever the engine has given all that were asked for.
+    pub fn analyse_with(
+        &mut self,
+        history: &GameHistory,
+        limits: SearchLimits,
+        cancelled: &AtomicBool,
+        progress: &mut dyn FnMut(Analysis),
+    ) -> io::Result<Analysis> {
+        let limits = limits.at_most(limits.even_time());
+        self.search(history, limits, cancelled, progress).map_err(|error| self.pipe.explain(&error))
     }
 
     fn search(
@@ -115,12 +127,14 @@ impl Outside {
         history: &GameHistory,
         limits: SearchLimits,
         cancelled: &AtomicBool,
+        progress: &mut dyn FnMut(Analysis),
     ) -> io::Result<Analysis> {
         // In UCCI a `stop` that crossed the last answer gets one of its own, which is not for this search.
         self.until_ready(|_| {})?;
         let began = Instant::now();
         self.ask(history, limits);
         let (mut analysis, mut lines, mut stopped_at) = (Analysis::default(), BTreeMap::new(), None);
+        let last_rank = limits.lines.min(history.legal_moves().len());
         let best = loop {
             let now = Instant::now();
             if stopped_at.is_none()
@@ -140,7 +154,13 @@ impl Outside {
                 ["bestmove", best, ..] => break best.to_owned(),
                 ["info", "string" | "message", ..] => {}
                 ["info", ref words @ ..] => {
-                    lines.extend(read_info(words, &mut analysis).filter(|(rank, _)| *rank <= limits.lines))
+                    let told = read_info(words, &mut analysis).filter(|(rank, _)| *rank <= limits.lines);
+                    let Some((rank, (moves, score))) = told else { continue };
+                    lines.insert(rank, checked(history, &moves, score));
+                    if rank == last_rank && lines.values().all(Option::is_some) {
+                        let lines = lines.values().flatten().cloned().collect();
+                        progress(Analysis { lines, time: began.elapsed(), ..analysis });
+                    }
                 }
                 _ => {}
             }
@@ -149,8 +169,7 @@ impl Outside {
         let illegal = || io::Error::other(format!("the engine's move \"{best}\" is not legal"));
         let best =
             checked(history, std::slice::from_ref(&best), Assessment::Centipawns(0)).ok_or_else(illegal)?;
-        analysis.lines =
-            lines.into_values().filter_map(|(moves, score)| checked(history, &moves, score)).collect();
+        analysis.lines = lines.into_values().flatten().collect();
         // The move counts, also where a weakened engine plays another than the line that it shows.
         if analysis.lines.first().is_none_or(|line| line.moves[0] != best.moves[0]) {
             let score = analysis.lines.first().map_or(best.score, |line| line.score);

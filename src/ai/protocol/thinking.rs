@@ -1,7 +1,7 @@
 //! A search that runs while we go on listening. It gives exactly one answer, and never before it may.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread::{self, JoinHandle};
 
 use super::dialect::Dialect;
@@ -31,14 +31,22 @@ impl Signals {
 }
 
 impl Thinking {
-    pub fn start(mut engine: Engine, history: GameHistory, go: Go, dialect: Dialect) -> Thinking {
+    pub fn start(
+        mut engine: Engine,
+        threads: usize,
+        history: GameHistory,
+        go: Go,
+        dialect: Dialect,
+    ) -> Thinking {
         let signals = Arc::<Signals>::default();
         signals.hold_for(&go);
         let (heard, limits, root_moves) = (signals.clone(), go.limits, go.root_moves.clone());
         let thread = thread::spawn(move || {
+            let helpers = AtomicUsize::new(threads - 1);
             let options = SearchOptions {
                 root_moves: Some(&root_moves),
                 clock_is_held: Some(&heard.clock_is_held),
+                helpers: Some(&helpers),
                 progress: Some(&mut |so_far| dialect.report(&so_far)),
             };
             let analysis = engine.analyse_with(&history, limits, &heard.stop, options);

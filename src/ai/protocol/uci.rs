@@ -8,7 +8,8 @@ use std::time::Duration;
 use super::dialect::Dialect;
 use super::go::Go;
 use super::thinking::Thinking;
-use super::{NAME, position, say};
+use super::{MOST_MEGABYTES, MOST_THREADS, NAME, position, say};
+use crate::ai::table::{MEGABYTE, Table};
 use crate::ai::{Engine, SearchLimits};
 use crate::endgame::Tables;
 use crate::rules::{GameHistory, Variant};
@@ -20,6 +21,8 @@ struct Conversation {
     /// In UCCI's batch mode the commands come from a file, so none cuts a search short.
     is_batch: bool,
     lines: usize,
+    threads: usize,
+    table_bytes: usize,
     /// `None` after a position that could not be read, so that we never answer for an older one.
     history: Option<GameHistory>,
     /// The moves of UCCI's `banmoves`, which last until the next position.
@@ -40,6 +43,8 @@ pub fn speak(
         ucci_time_unit: Duration::from_secs(1),
         is_batch: false,
         lines: 1,
+        threads: 1,
+        table_bytes: Table::USUAL_BYTES,
         history: position::read(variant, &["startpos"]).ok(),
         banned: Vec::new(),
         engine: None,
@@ -68,7 +73,12 @@ impl Conversation {
             "uci" => self.introduce(Dialect::Uci),
             "ucci" => self.introduce(Dialect::Ucci),
             "debug" | "register" => {}
-            "isready" => say("readyok"),
+            "isready" => {
+                if self.thinking.is_none() {
+                    self.engine = Some(self.take_engine());
+                }
+                say("readyok");
+            }
             "ucinewgame" => self.forget(),
             "setoption" => self.set(rest),
             "position" => {
@@ -106,8 +116,11 @@ impl Conversation {
     fn introduce(&mut self, dialect: Dialect) {
         self.dialect = dialect;
         say(format_args!("id name {NAME}\nid author the qiju project"));
+        let threads = format!("type spin default 1 min 1 max {MOST_THREADS}");
+        let hash = format!("type spin default {} min 1 max {MOST_MEGABYTES}", Table::USUAL_BYTES / MEGABYTE);
         match dialect {
             Dialect::Uci => {
+                say(format_args!("option name Threads {threads}\noption name Hash {hash}"));
                 say("option name Ponder type check default false");
                 say(format_args!(
                     "option name MultiPV type spin default 1 min 1 max {}",
@@ -123,6 +136,7 @@ impl Conversation {
                 for switch in ["usemillisec", "batch", "ponder"] {
                     say(format_args!("option {switch} type check default false"));
                 }
+                say(format_args!("option threads {threads}\noption hashsize {hash}"));
                 say("option newgame type button\nucciok");
             }
         }
@@ -138,6 +152,14 @@ impl Conversation {
         let is_on = matches!(value, "true" | "on" | "1");
         match name {
             "multipv" => self.lines = value.parse().unwrap_or(1).clamp(1, SearchLimits::MAX_LINES),
+            "threads" => self.threads = value.parse().unwrap_or(1).clamp(1, MOST_THREADS),
+            "hash" | "hashsize" => {
+                // In UCCI, 0 leaves the size to the engine.
+                let asked = value.parse::<usize>().ok().filter(|&megabytes| megabytes > 0);
+                self.table_bytes =
+                    asked.map_or(Table::USUAL_BYTES, |asked| asked.min(MOST_MEGABYTES) * MEGABYTE);
+                self.forget();
+            }
             "usemillisec" => self.ucci_time_unit = Duration::from_millis(if is_on { 1 } else { 1_000 }),
             "batch" => self.is_batch = is_on,
             "newgame" => self.forget(),
@@ -155,8 +177,12 @@ impl Conversation {
         let mut go = Go::read(words, &history, self.ucci_time_unit);
         go.limits.lines = self.lines;
         go.root_moves.retain(|mv| !self.banned.iter().any(|banned| banned.eq_ignore_ascii_case(mv)));
-        let engine = self.engine.take().unwrap_or_else(|| Engine::for_whole_game(self.tables.clone()));
-        self.thinking = Some(Thinking::start(engine, history, go, self.dialect));
+        self.thinking = Some(Thinking::start(self.take_engine(), self.threads, history, go, self.dialect));
+    }
+
+    fn take_engine(&mut self) -> Engine {
+        let new = || Engine::with_tables(self.tables.clone()).with_table_of(self.table_bytes);
+        self.engine.take().unwrap_or_else(new)
     }
 
     fn stop(&mut self) {

@@ -22,6 +22,10 @@ impl Corrections {
         self.0.resize((2 * STRUCTURES) << BITS, 0);
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.0.as_slice())
+    }
+
     #[inline]
     pub fn of(&self, board: &impl Searchable) -> Score {
         indexes(board).into_iter().map(|index| Score::from(self.0[index])).sum::<Score>() / FINENESS

@@ -50,6 +50,10 @@ impl MoveHistory {
         }
     }
 
+    pub fn bytes(&self) -> usize {
+        (self.by_move.len() + self.by_sequel.len() + self.by_capture.len()) * size_of::<i16>()
+    }
+
     #[inline(always)]
     pub fn merit<B: Searchable>(&self, board: &B, mv: B::Move, context: &MoveContext) -> Score {
         let slot = board.slot(mv);

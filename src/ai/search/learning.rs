@@ -18,7 +18,7 @@ impl<B: Searchable> Search<'_, '_, B> {
         best: &Trial<B>,
         failed: &[B::Move],
     ) {
-        let (move_history, bonus) = (&mut self.memory.move_history, bonus(node.depth));
+        let (move_history, bonus) = (&mut self.experience.move_history, bonus(node.depth));
         move_history.credit(node.board, best.mv, context, bonus);
         // That a capture works says nothing against the quiet moves.
         for &mv in failed.iter().filter(|&&mv| best.is_quiet || node.board.gain(mv) != 0) {
@@ -39,18 +39,18 @@ impl<B: Searchable> Search<'_, '_, B> {
         let Node { board, ply, depth, was_main_line, .. } = *node;
         let (packed_move, eval) = (best.map_or(0, B::pack), self.frames[ply].raw_eval);
         let entry = Entry { packed_move, score, eval, depth, bound, was_main_line };
-        self.memory.table.store(board.key(), ply, entry);
+        self.table.store(board.key(), ply, entry);
 
         let is_positional =
             !node.in_check && !is_decisive(score) && best.is_none_or(|mv| board.gain(mv) == 0);
         if is_positional && entry.settles(node.eval, node.eval) {
-            self.memory.corrections.learn(board, score - node.eval, depth);
+            self.experience.corrections.learn(board, score - node.eval, depth);
         }
         // Nothing answers the opponent's move, so it should have been tried sooner.
         let before = &self.frames[ply - 1];
         if let Some(slot) = before.slot.filter(|_| bound == Bound::AtMost && before.is_afterthought) {
             let context = self.context(ply - 1, 0);
-            self.memory.move_history.credit_sequel::<B>(slot, &context, bonus(depth) / 2);
+            self.experience.move_history.credit_sequel::<B>(slot, &context, bonus(depth) / 2);
         }
     }
 }

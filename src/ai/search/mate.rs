@@ -40,8 +40,8 @@ impl<B: Searchable> Solver<'_, '_, B> {
     fn checks(board: &B) -> Vec<(B::Move, B, Vec<B::Move>)> {
         let mut checks = Vec::new();
         let mut consider = |mv| {
-            let next = board.after(mv);
-            if next.in_check() {
+            if board.gives_check(mv) {
+                let next = board.after(mv);
                 let answers = next.legal_moves();
                 checks.push((mv, next, answers));
             }

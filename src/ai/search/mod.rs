@@ -20,23 +20,28 @@ use self::history::{LOOKS_BACK, MoveContext, MoveHistory};
 use self::node::{Expect, Node};
 use self::path::Path;
 use super::budget::Budget;
-use super::deepening::{Report, RootLine, RootSearch};
-use super::engine::Searcher;
+use super::deepening::{Findings, Report, RootLine, RootSearch};
 use super::exact;
 use super::noise::Noise;
 use super::score::{DECISIVE, INFINITE, LIKELY_WIN, Score, Window, mated_at};
+use super::searcher::{Question, Searcher};
 use super::table::{Entry, Table};
 use crate::endgame::Tables;
 use crate::rules::History;
 
 const MAX_PLY: usize = 100;
 
-/// What a search learns, which can serve the next one in the same game.
+/// What a thread learns for itself, which can serve its next search in the same game.
 #[derive(Default)]
-pub struct Memory {
-    pub table: Table,
+pub struct Experience {
     move_history: MoveHistory,
     corrections: Corrections,
+}
+
+impl Experience {
+    pub fn bytes(&self) -> usize {
+        self.move_history.bytes() + self.corrections.bytes()
+    }
 }
 
 /// What the search keeps for each ply of the line that it is in.
@@ -61,7 +66,9 @@ struct Frame<M> {
 
 struct Search<'a, 'b, B: Searchable> {
     root: &'a B,
-    memory: &'a mut Memory,
+    table: &'a Table,
+    experience: &'a mut Experience,
+    evaluator: B::Evaluator<'a>,
     budget: &'a mut Budget<'b>,
     noise: Noise,
     tables: Option<&'a Tables>,
@@ -80,17 +87,15 @@ impl<B: Searchable> Searcher for B {
     }
 
     fn search(
-        history: &History<B>,
-        mut moves: Vec<B::Move>,
-        (memory, budget, noise): (&mut Memory, &mut Budget, Noise),
-        tables: Option<&Tables>,
+        &Question { history, ref moves, table, noise, tables, network }: &Question<B>,
+        experience: &mut Experience,
+        budget: &mut Budget,
         report: Report<B::Move>,
-    ) -> (Vec<RootLine<B::Move>>, u8) {
-        memory.table.age();
-        memory.move_history.make_room::<B>();
-        memory.corrections.make_room();
-        let root = history.board();
-        let guess = root.evaluate();
+    ) -> Findings<B::Move> {
+        experience.move_history.make_room::<B>();
+        experience.corrections.make_room();
+        let (root, mut evaluator) = (history.board(), B::evaluator(network));
+        let guess = root.evaluate(&mut evaluator);
         let frame = Frame {
             in_check: root.in_check(),
             eval: guess,
@@ -103,8 +108,9 @@ impl<B: Searchable> Searcher for B {
             line: Vec::new(),
         };
         let frames = vec![frame; MAX_PLY + 2];
+        let (path, mut moves) = (Path::new(history), moves.clone());
         moves.sort_by_key(|&mv| -root.gain(mv));
-        Search { root, memory, budget, noise, tables, path: Path::new(history), frames, root_depth: 0 }
+        Search { root, table, experience, evaluator, budget, noise, tables, path, frames, root_depth: 0 }
             .deepen(moves, guess, report)
     }
 }
@@ -135,7 +141,11 @@ impl<'b, B: Searchable> RootSearch<'b> for Search<'_, 'b, B> {
         let mut search = |mv, number, window| {
             let trial = self.trial(&node, &context, mv, number);
             // The first depth, at which the lowest level stops, looks for an answer only to a check.
-            if B::STALEMATE_LOSES && depth == 1 && !trial.gives_check && trial.next.legal_moves().is_empty() {
+            if B::STALEMATE_LOSES
+                && depth == 1
+                && !trial.gives_check
+                && self.root.after(mv).legal_moves().is_empty()
+            {
                 self.frames[1].line.clear();
                 return -mated_at(1);
             }
@@ -174,18 +184,18 @@ impl<B: Searchable> Search<'_, '_, B> {
     }
 
     #[inline]
-    fn evaluate(&self, board: &B) -> Score {
-        (board.evaluate() + self.noise.at(board.key())).clamp(-DECISIVE / 2, DECISIVE / 2)
+    fn evaluate(&mut self, board: &B) -> Score {
+        (board.evaluate(&mut self.evaluator) + self.noise.at(board.key())).clamp(-DECISIVE / 2, DECISIVE / 2)
     }
 
     /// The evaluation, which the table may already hold, and the same after its correction. In check there is none.
     #[inline]
-    fn assess(&self, board: &B, entry: Option<Entry>, in_check: bool) -> (Score, Score) {
+    fn assess(&mut self, board: &B, entry: Option<Entry>, in_check: bool) -> (Score, Score) {
         if in_check {
             return (-INFINITE, -INFINITE);
         }
         let raw = entry.map_or_else(|| self.evaluate(board), |entry| entry.eval);
-        (raw, raw + self.memory.corrections.of(board))
+        (raw, raw + self.experience.corrections.of(board))
     }
 
     /// Notes a move before its position is searched. `path.pop()` takes it back.

@@ -56,7 +56,6 @@ pub struct Trial<B: Searchable> {
     pub number: i32,
     pub is_quiet: bool,
     pub merit: Score,
-    pub next: B,
     pub gives_check: bool,
 }
 
@@ -86,7 +85,7 @@ impl<B: Searchable> Search<'_, '_, B> {
             return window.alpha;
         }
 
-        let entry = self.memory.table.probe(board.key(), ply).filter(|_| self.frames[ply].excluded.is_none());
+        let entry = self.table.probe(board.key(), ply).filter(|_| self.frames[ply].excluded.is_none());
         let settled = entry.filter(|entry| entry.depth >= depth && entry.settles(window.alpha, window.beta));
         if let Some(entry) = settled.filter(|_| expect != Expect::Exact) {
             return entry.score;
@@ -116,7 +115,7 @@ impl<B: Searchable> Search<'_, '_, B> {
             let (raw_eval, eval) = self.assess(board, entry, in_check);
             (self.frames[ply].raw_eval, self.frames[ply].eval) = (raw_eval, eval);
             if entry.is_none() && !in_check {
-                self.memory.table.store(board.key(), ply, Entry::of_eval(raw_eval, was_main_line));
+                self.table.store(board.key(), ply, Entry::of_eval(raw_eval, was_main_line));
             }
         }
         self.frames[ply + 1].killer = None;
@@ -134,7 +133,7 @@ impl<B: Searchable> Search<'_, '_, B> {
         let mut failed = ArrayVec::<_, DEBITED_MOVES>::new();
         let (mut best, mut best_move, mut number) = (-INFINITE, None, 0);
 
-        while let Some(mv) = picker.next(board, &self.memory.move_history) {
+        while let Some(mv) = picker.next(board, &self.experience.move_history) {
             if Some(mv) == excluded {
                 continue;
             }
@@ -185,16 +184,14 @@ impl<B: Searchable> Search<'_, '_, B> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn trial(&self, node: &Node<B>, context: &MoveContext, mv: B::Move, number: i32) -> Trial<B> {
-        let (next, gain, move_history) =
-            (node.board.after(mv), node.board.gain(mv), &self.memory.move_history);
-        self.memory.table.prefetch(next.key());
+        let (gain, move_history) = (node.board.gain(mv), &self.experience.move_history);
         let merit = match gain {
             0 => move_history.merit(node.board, mv, context),
             _ => move_history.capture_merit(node.board, mv, gain),
         };
-        Trial { mv, number, is_quiet: gain == 0, merit, gives_check: next.in_check(), next }
+        Trial { mv, number, is_quiet: gain == 0, merit, gives_check: node.board.gives_check(mv) }
     }
 
     /// Searches a move as cheaply as its place in the order allows, and again in full if it surprises.
@@ -207,21 +204,24 @@ impl<B: Searchable> Search<'_, '_, B> {
     ) -> Score {
         let (ply, probe) = (node.ply + 1, Window::above(window.alpha).flipped());
         let on_main_line = node.expect == Expect::Exact;
+        let mut next = node.board.clone();
+        next.apply(trial.mv);
+        self.table.prefetch(next.key());
         self.enter(node.board, trial.mv, node.ply, trial.gives_check);
         self.frames[node.ply].is_afterthought = trial.is_quiet && trial.number > 1;
 
         let mut score = INFINITE;
         let reduction = self.late_move_reduction(node, trial).min(depth - 1);
         if reduction > 0 {
-            score = -self.node(&trial.next, probe, depth - reduction, ply, Expect::Cut);
+            score = -self.node(&next, probe, depth - reduction, ply, Expect::Cut);
             let excess = score - window.alpha;
             depth += i32::from(excess > SURPRISE + 2 * depth) - i32::from(excess < depth && reduction > 1);
         }
         if score > window.alpha && !(on_main_line && trial.number == 1) {
-            score = -self.node(&trial.next, probe, depth, ply, node.expect.of_reply());
+            score = -self.node(&next, probe, depth, ply, node.expect.of_reply());
         }
         if score > window.alpha && on_main_line {
-            score = -self.node(&trial.next, window.flipped(), depth, ply, Expect::Exact);
+            score = -self.node(&next, window.flipped(), depth, ply, Expect::Exact);
         }
         self.path.pop();
         score

@@ -21,7 +21,7 @@ impl<B: Searchable> Search<'_, '_, B> {
         if ply >= MAX_PLY {
             return self.evaluate(board);
         }
-        let entry = self.memory.table.probe(board.key(), ply);
+        let entry = self.table.probe(board.key(), ply);
         let is_probe = window.beta == window.alpha + 1;
         if let Some(entry) = entry.filter(|entry| is_probe && entry.settles(window.alpha, window.beta)) {
             return entry.score;
@@ -35,7 +35,7 @@ impl<B: Searchable> Search<'_, '_, B> {
         if best >= window.beta {
             if entry.is_none() && !in_check {
                 let entry = Entry { score: best, ..Entry::of_eval(raw_eval, false) };
-                self.memory.table.store(board.key(), ply, entry);
+                self.table.store(board.key(), ply, entry);
             }
             return best;
         }
@@ -47,10 +47,8 @@ impl<B: Searchable> Search<'_, '_, B> {
                 picker.skip_quiet_moves();
                 picker.skip_losing_captures();
             }
-            let Some(mv) = picker.next(board, &self.memory.move_history) else { break };
-            let next = board.after(mv);
-            self.memory.table.prefetch(next.key());
-            let gives_check = next.in_check();
+            let Some(mv) = picker.next(board, &self.experience.move_history) else { break };
+            let gives_check = board.gives_check(mv);
             let hope = eval + board.gain(mv) + margin::<B>(DELTA_MARGIN);
             if !in_check && !gives_check && hope <= window.alpha {
                 best = best.max(hope);
@@ -65,6 +63,9 @@ impl<B: Searchable> Search<'_, '_, B> {
                 best = best.max(eval + margin::<B>(DELTA_MARGIN));
                 continue;
             }
+            let mut next = board.clone();
+            next.apply(mv);
+            self.table.prefetch(next.key());
             self.enter(board, mv, ply, gives_check);
             let score = -self.quiesce(&next, window.flipped(), ply + 1);
             self.path.pop();
@@ -80,7 +81,7 @@ impl<B: Searchable> Search<'_, '_, B> {
         if !self.budget.is_spent() && best.abs() != FOUL {
             let (packed_move, bound) =
                 (best_move.map_or(0, B::pack), Bound::of(best, first_alpha, window.beta));
-            self.memory.table.store(
+            self.table.store(
                 board.key(),
                 ply,
                 Entry { packed_move, score: best, eval: raw_eval, depth: 0, bound, was_main_line },

@@ -1,5 +1,6 @@
 //! What the search needs from a game, beyond the referee's [`Board`].
 
+use crate::ai::network::Network;
 use crate::ai::score::Score;
 use crate::endgame::{Tables, Value};
 use crate::rules::Board;
@@ -10,7 +11,10 @@ pub const STRUCTURES: usize = 3;
 /// How many values [`Searchable::exposure`] can take.
 pub const EXPOSURES: usize = 4;
 
-pub trait Searchable: Board {
+pub trait Searchable: Board<Move: Send + Sync> + Send + Sync {
+    /// What a thread evaluates with, and keeps from one position to the next.
+    type Evaluator<'a>;
+
     /// How many values [`Searchable::slot`] can take.
     const SLOTS: usize;
 
@@ -55,6 +59,9 @@ pub trait Searchable: Board {
         |_| 0
     }
 
+    /// Most moves that are asked about are never made, so this is quicker than making it.
+    fn gives_check(&self, mv: Self::Move) -> bool;
+
     /// The material that a move wins at once.
     fn gain(&self, mv: Self::Move) -> Score;
 
@@ -64,7 +71,10 @@ pub trait Searchable: Board {
     /// The position after a pass, unless so little is left that being on the move could be a burden.
     fn after_pass(&self) -> Option<Self>;
 
-    fn evaluate(&self) -> Score;
+    /// `network` takes the place of the game's own, if it has one.
+    fn evaluator(network: Option<&Network>) -> Self::Evaluator<'_>;
+
+    fn evaluate(&self, evaluator: &mut Self::Evaluator<'_>) -> Score;
 
     /// Numbers that are each the same for positions that agree in some part: in slow-moving features such as
     /// pawns, or in one side's officers.

@@ -1,6 +1,6 @@
 //! Endings in which a lead in material is known to win little or nothing (例和).
 
-use crate::ai::weights::FULL_SCALE;
+use crate::ai::network::FULL_SCALE;
 use crate::rules::Side;
 use crate::rules::xiangqi::{Board, Kind, Square};
 

@@ -1,276 +1,243 @@
-//! What the evaluation sees in a xiangqi position. The weights are in `weights.txt`.
+//! The evaluation of xiangqi: a [network](crate::ai::network) whose inputs are the pieces on their points.
 //!
-//! Everything is inlined, so that it is compiled for each instruction set that `evaluate` is.
+//! A move changes only two or three of those, so the sums of the hidden layer are kept, and brought up to date.
 
-use std::sync::OnceLock;
+use arrayvec::ArrayVec;
+use fearless_simd::{Level, dispatch, i16x32, prelude::*};
 
 use super::endings;
-use crate::ai::weights::{FULL_PHASE, TermSink, Weighed, Weights, terms};
-use crate::rules::xiangqi::{Board, Kind, Piece, Points, Square, between, home_half, lines, palace};
+use crate::ai::network::{self, FULL_PHASE, InputSink, Judged, LANES, Lanes, Network, Row};
+use crate::ai::score::Score;
+use crate::rules::xiangqi::{Board, Kind, Piece, Points, Square};
 use crate::rules::{Board as _, BySide, Side};
 
-/// The pieces that can cross the river.
-const ATTACKERS: [Kind; 4] = [Kind::Soldier, Kind::Horse, Kind::Cannon, Kind::Chariot];
+const VECTORS: usize = 8;
 
-terms! {
-    MATERIAL: 6,
-    /// By kind, rank from the owner's side, and file from the edge to the centre.
-    PLACEMENT: 7 * 10 * 5,
-    TEMPO: 1,
-    /// By the number of safe points that the piece reaches.
-    HORSE_MOBILITY: 9,
-    CANNON_MOBILITY: 18,
-    CHARIOT_MOBILITY: 18,
-    GENERAL_MOBILITY: 5,
-    /// By kind. For soldiers, advisors and elephants this is mostly being linked.
-    PROTECTED: 6,
-    /// By whether the attacker is to move, its kind, the victim's kind, and whether the victim is protected.
-    THREAT: 2 * 4 * 6 * 2,
-    /// For each attacker, by its kind and the number of the enemy's advisors.
-    AGAINST_ADVISORS: 4 * 3,
-    AGAINST_ELEPHANTS: 4 * 3,
-    /// For each cannon, by the number of its own advisors, which are its screens in the endgame.
-    CANNON_WITH_ADVISORS: 3,
-    /// By the numbers of chariots and of other officers across the river, and of the enemy's advisors.
-    INVASION: 3 * 4 * 3,
-    /// By the numbers of chariots, horses and cannons.
-    ARMY: 3 * 3 * 3,
-    /// For each point of the enemy's palace that a kind attacks.
-    PALACE_POINTS: 4,
-    /// By the number of pieces that attack the enemy's palace, and whether the side has a chariot.
-    PALACE_ATTACKERS: 6 * 2,
-    /// By the kind that can give a check from a point that the enemy does not attack.
-    SAFE_CHECK: 4,
-    /// By file or rank and the number of screens: 空头炮, 中炮, 沉底炮.
-    CANNON_ON_GENERAL: 2 * 4,
-    /// By the kind of each of the two screens that a cannon pins.
-    CANNON_PIN: 7,
-    /// A cannon on the general's line with none or two screens, by the number of its side's chariots.
-    CANNON_WITH_CHARIOTS: 2 * 3,
-    CHARIOT_PIN: 7,
-    /// By the number of pieces in front of the general on its file, up to the enemy's palace.
-    GENERAL_COVER: 3,
+/// By kind, up to the chariot.
+const MATERIAL: [Score; 6] = [60, 110, 110, 380, 380, 800];
+
+const CENTRE_FILE: i8 = Square::FILES / 2;
+
+/// By an onlooker's side and whether it looks in a mirror: where it sees each point.
+static SEEN_AT: [[[u8; Square::SLOTS]; 2]; 2] =
+    [[seen_at(false, false), seen_at(false, true)], [seen_at(true, false), seen_at(true, true)]];
+
+const fn seen_at(upside_down: bool, mirrored: bool) -> [u8; Square::SLOTS] {
+    let (mut seen, mut index) = ([0; Square::SLOTS], 0);
+    while index < Square::COUNT {
+        let square = Square::from_index(index);
+        let file = if mirrored { Square::FILES - 1 - square.file() } else { square.file() };
+        let rank = if upside_down { Square::RANKS - 1 - square.rank() } else { square.rank() };
+        seen[index] = (rank * Square::FILES + file) as u8;
+        index += 1;
+    }
+    seen
 }
 
-/// The points that a side attacks.
-#[derive(Clone, Copy, Default)]
-struct Control {
-    by_kind: [Points; Kind::ALL.len()],
-    all: Points,
-    /// Each horse's, cannon's and chariot's moves, two to a kind.
-    officer_moves: [[Points; 2]; 3],
-    palace_attackers: usize,
-}
+/// Each side sees the board from its own end, and in a mirror if that brings its general to the left wing.
+#[derive(Clone, Copy)]
+struct Mirrors(BySide<bool>);
 
-impl Control {
+impl Mirrors {
     #[inline(always)]
-    fn of(board: &Board, side: Side) -> Control {
-        let mut control = Control::default();
-        macro_rules! add {
-            ($($kind:expr),*) => {$(
-                for (from, nth) in board.pieces(side, $kind).zip(0..) {
-                    let piece = Piece { side, kind: $kind };
-                    let attacks = if $kind == Kind::Cannon { board.cannon_range(from) } else { board.reach(piece, from) };
-                    control.by_kind[$kind as usize] |= attacks;
-                    control.all |= attacks;
-                    control.palace_attackers += usize::from((attacks & palace(!side)).exist());
-                    if let Some(moves) = control.officer_moves.get_mut(($kind as usize).wrapping_sub(Kind::Horse as usize)) {
-                        moves[nth % 2] = if $kind == Kind::Cannon { board.reach(piece, from) } else { attacks };
-                    }
-                }
-            )*};
-        }
-        add!(
-            Kind::Soldier,
-            Kind::Advisor,
-            Kind::Elephant,
-            Kind::Horse,
-            Kind::Cannon,
-            Kind::Chariot,
-            Kind::General
-        );
-        control
+    fn of(board: &Board, in_the_centre: bool) -> Mirrors {
+        Mirrors(BySide::from_fn(|side| board.general(side).file() + i8::from(in_the_centre) > CENTRE_FILE))
+    }
+
+    /// The input that a piece is to `onlooker`.
+    #[inline(always)]
+    fn input(self, onlooker: Side, kind: Kind, square: Square) -> usize {
+        let seen = SEEN_AT[onlooker as usize][usize::from(self.0[onlooker])][square.index()];
+        kind as usize * Square::COUNT + usize::from(seen)
     }
 }
 
-/// One side's view of the board.
-struct Survey<'a, T> {
-    board: &'a Board,
-    side: Side,
-    own: &'a Control,
-    enemy: &'a Control,
-    sink: &'a mut T,
-}
-
-impl<T: TermSink> Survey<'_, T> {
-    #[inline(always)]
-    fn count(&mut self, weight: usize, points: Points) {
-        self.sink.count(self.side, weight, points.size() as i32);
-    }
+impl Judged for Board {
+    const INPUTS: usize = Self::ALWAYS + 1;
+    const ALWAYS: usize = Kind::ALL.len() * Square::COUNT;
+    const UNITS: usize = VECTORS * LANES;
+    const TRAINED: &[u8] = include_bytes!("network.bin");
 
     #[inline(always)]
-    fn note(&mut self, weight: usize) {
-        self.sink.note(self.side, weight);
-    }
-
-    #[inline(always)]
-    fn pieces(&self, kind: Kind) -> Points {
-        self.board.pieces(self.side, kind)
-    }
-
-    #[inline(always)]
-    fn number(&self, side: Side, kind: Kind) -> usize {
-        self.board.pieces(side, kind).size() as usize
-    }
-
-    #[inline(always)]
-    fn placement(&mut self) {
-        for kind in Kind::ALL {
-            for square in self.pieces(kind) {
-                let rank =
-                    if self.side == Side::First { square.rank() } else { Square::RANKS - 1 - square.rank() };
-                self.note(
-                    PLACEMENT
-                        + kind as usize * 50
-                        + (rank * 5 + square.file().min(8 - square.file())) as usize,
-                );
-            }
-            if kind != Kind::General {
-                self.count(MATERIAL + kind as usize, self.pieces(kind));
-                self.count(PROTECTED + kind as usize, self.pieces(kind) & self.own.all);
+    fn observe<T: InputSink>(&self, mirrors: bool, first: &mut T, second: &mut T) {
+        let mirrors = Mirrors::of(self, mirrors);
+        for (side, sink) in [(Side::First, first), (Side::Second, second)] {
+            sink.note(Self::ALWAYS);
+            for square in self.side(side) {
+                let kind = self.kind_at(square).unwrap_or(Kind::General);
+                sink.add([side, !side].map(|onlooker| mirrors.input(onlooker, kind, square)), 1);
             }
         }
     }
 
     #[inline(always)]
-    fn mobility(&mut self) {
-        let by = |kind: Kind| self.enemy.by_kind[kind as usize];
-        let for_minor =
-            !(self.board.side(self.side) | by(Kind::Soldier) | by(Kind::Advisor) | by(Kind::Elephant));
-        let for_chariot = for_minor & !by(Kind::Horse) & !by(Kind::Cannon);
-        let officers = [
-            (Kind::Horse, HORSE_MOBILITY, for_minor),
-            (Kind::Cannon, CANNON_MOBILITY, for_minor),
-            (Kind::Chariot, CHARIOT_MOBILITY, for_chariot),
-        ];
-        for ((kind, term, safe), moves) in officers.into_iter().zip(&self.own.officer_moves) {
-            for &moves in moves.iter().take(self.number(self.side, kind)) {
-                self.note(term + (moves & safe).size() as usize);
-            }
+    fn balance(&self) -> Score {
+        let mut lead = 0;
+        for (kind, worth) in Kind::ALL.into_iter().zip(MATERIAL) {
+            let own = self.pieces(self.turn(), kind).size() as Score;
+            lead += worth * (2 * own - self.kind(kind).size() as Score);
         }
-        let steps = self.own.by_kind[Kind::General as usize] & !self.board.side(self.side) & !self.enemy.all;
-        self.note(GENERAL_MOBILITY + steps.size() as usize);
-    }
-
-    #[inline(always)]
-    fn threats(&mut self) {
-        let first = usize::from(self.board.turn() == self.side) * ATTACKERS.len();
-        for (attacker, kind) in ATTACKERS.into_iter().enumerate() {
-            for target in self.own.by_kind[kind as usize]
-                & self.board.side(!self.side)
-                & !self.board.kind(Kind::General)
-            {
-                let victim = self.board.kind_at(target).map_or(0, |victim| victim as usize);
-                self.note(
-                    THREAT + ((first + attacker) * 6 + victim) * 2 + usize::from(self.enemy.all.has(target)),
-                );
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn forces(&mut self) {
-        let (side, across) = (self.side, home_half(!self.side));
-        let (advisors, elephants) = (self.number(!side, Kind::Advisor), self.number(!side, Kind::Elephant));
-        for (attacker, kind) in ATTACKERS.into_iter().enumerate() {
-            let pieces = self.pieces(kind) & if kind == Kind::Soldier { across } else { Points::ALL };
-            self.count(AGAINST_ADVISORS + attacker * 3 + advisors, pieces);
-            self.count(AGAINST_ELEPHANTS + attacker * 3 + elephants, pieces);
-            self.count(PALACE_POINTS + attacker, self.own.by_kind[kind as usize] & palace(!side));
-        }
-        self.count(CANNON_WITH_ADVISORS + self.number(side, Kind::Advisor), self.pieces(Kind::Cannon));
-        let chariots = self.number(side, Kind::Chariot);
-        self.note(
-            ARMY + (chariots * 3 + self.number(side, Kind::Horse)) * 3 + self.number(side, Kind::Cannon),
-        );
-        let invading_chariots = (self.pieces(Kind::Chariot) & across).size() as usize;
-        let other_invaders =
-            ((self.pieces(Kind::Horse) | self.pieces(Kind::Cannon)) & across).size().min(3) as usize;
-        self.note(INVASION + (invading_chariots * 4 + other_invaders) * 3 + advisors);
-        self.note(PALACE_ATTACKERS + self.own.palace_attackers.min(5) * 2 + chariots.min(1));
-    }
-
-    #[inline(always)]
-    fn pressure_on_general(&mut self) {
-        let (board, general) = (self.board, self.board.general(!self.side));
-        let safe = !self.enemy.all & !board.side(self.side);
-        let [_, cannon_moves, _] = self.own.officer_moves;
-        let checks = [
-            board.occupancy().horse_posts(general) & self.own.by_kind[Kind::Horse as usize],
-            board.cannon_range(general) & (cannon_moves[0] | cannon_moves[1]),
-            board.occupancy().sight(general).direct & self.own.by_kind[Kind::Chariot as usize],
-        ];
-        for (attacker, posts) in (1..).zip(checks) {
-            self.sink.count(self.side, SAFE_CHECK + attacker, (posts & safe).exist().into());
-        }
-
-        let kind_at = |square| board.kind_at(square).map_or(0, |kind| kind as usize);
-        for cannon in lines(general) & self.pieces(Kind::Cannon) {
-            let screens = between(cannon, general) & board.occupied();
-            let count = screens.size().min(3) as usize;
-            self.note(CANNON_ON_GENERAL + usize::from(cannon.rank() == general.rank()) * 4 + count);
-            if count.is_multiple_of(2) {
-                self.note(CANNON_WITH_CHARIOTS + count / 2 * 3 + self.number(self.side, Kind::Chariot));
-                (screens & board.side(!self.side)).for_each(|screen| self.note(CANNON_PIN + kind_at(screen)));
-            }
-        }
-        for chariot in lines(general) & self.pieces(Kind::Chariot) {
-            let screens = between(chariot, general) & board.occupied();
-            if !screens.several() {
-                (screens & board.side(!self.side))
-                    .for_each(|screen| self.note(CHARIOT_PIN + kind_at(screen)));
-            }
-        }
-        let own_general = board.general(self.side);
-        if let Some(far_end) = Square::at(own_general.file(), if self.side == Side::First { 7 } else { 2 }) {
-            self.note(
-                GENERAL_COVER + (between(own_general, far_end) & board.occupied()).size().min(2) as usize,
-            );
-        }
-    }
-}
-
-impl Weighed for Board {
-    const TERMS: &[(&str, usize)] = TERMS;
-    const FITTED: &str = include_str!("weights.txt");
-
-    fn weights() -> &'static OnceLock<Weights> {
-        static WEIGHTS: OnceLock<Weights> = OnceLock::new();
-        &WEIGHTS
-    }
-
-    #[inline(always)]
-    fn observe(&self, sink: &mut impl TermSink) {
-        let control = BySide([Control::of(self, Side::First), Control::of(self, Side::Second)]);
-        sink.note(self.turn(), TEMPO);
-        for side in Side::BOTH {
-            let mut survey = Survey { board: self, side, own: &control[side], enemy: &control[!side], sink };
-            survey.placement();
-            survey.mobility();
-            survey.threats();
-            survey.forces();
-            survey.pressure_on_general();
-        }
+        lead
     }
 
     #[inline(always)]
     fn phase(&self) -> i32 {
         let minors = (self.kind(Kind::Horse) | self.kind(Kind::Cannon)).size();
-        (2 * self.kind(Kind::Chariot).size() + minors) as i32 * FULL_PHASE / 16
+        (2 * self.kind(Kind::Chariot).size() + minors).min(16) as i32 * FULL_PHASE / 16
     }
 
     #[inline(always)]
     fn scale(&self, leader: Side) -> i32 {
         endings::scale(self, leader)
+    }
+}
+
+/// The sums of each side's view, and the position that they are for.
+#[derive(Clone, Copy)]
+struct Sums {
+    views: BySide<Row<VECTORS>>,
+    /// At first there is none, and no piece is counted.
+    board: Option<Board>,
+}
+
+pub struct Evaluator<'a> {
+    network: &'a Network,
+    level: Level,
+    /// By which sides look in a mirror, so that a general's step does not change every input.
+    kept: Box<[[Sums; 2]; 2]>,
+}
+
+/// Pieces that have come, or gone.
+type Changes = ArrayVec<(Piece, Square), { Square::COUNT }>;
+
+impl Evaluator<'_> {
+    pub fn new(network: &Network, level: Level) -> Evaluator<'_> {
+        let [own, other]: &[Row<VECTORS>; 2] = &network.rows()[Board::ALWAYS];
+        let always = std::array::from_fn(|vector| {
+            Lanes(std::array::from_fn(|lane| own[vector].0[lane].wrapping_add(other[vector].0[lane])))
+        });
+        let empty = Sums { views: BySide([always; 2]), board: None };
+        Evaluator { network, level, kept: Box::new([[empty; 2]; 2]) }
+    }
+
+    /// The lead of the side to move. It is quickest for a position that differs little from the last one.
+    pub fn evaluate(&mut self, board: &Board) -> Score {
+        dispatch!(self.level, simd => board.corrected(self.correction(simd, board)))
+    }
+
+    #[inline(always)]
+    fn correction<S: Simd>(&mut self, simd: S, board: &Board) -> Score {
+        let (mirrors, rows) = (Mirrors::of(board, false), self.network.rows::<VECTORS>());
+        let kept = &mut self.kept[usize::from(mirrors.0[Side::First])][usize::from(mirrors.0[Side::Second])];
+        let (mut gone, mut come) = (Changes::new(), Changes::new());
+        let changed = kept.board.as_ref().map_or(Points::ALL, |before| before.differences(board));
+        if let Some(before) = &kept.board {
+            list(before, changed, &mut gone);
+        }
+        list(board, changed, &mut come);
+        kept.board = Some(*board);
+
+        let mut views = [[i16x32::splat(simd, 0); VECTORS]; 2];
+        for (sums, onlooker) in views.iter_mut().zip([board.turn(), !board.turn()]) {
+            let row = |&(piece, square): &(Piece, Square)| {
+                &rows[mirrors.input(onlooker, piece.kind, square)][usize::from(piece.side != onlooker)]
+            };
+            network::add(sums, &kept.views[onlooker], 1);
+            for change in &gone {
+                network::add(sums, row(change), -1);
+            }
+            for change in &come {
+                network::add(sums, row(change), 1);
+            }
+            for (lanes, &sum) in kept.views[onlooker].iter_mut().zip(&*sums) {
+                lanes.0 = sum.into();
+            }
+        }
+        self.network.correction(views, board.phase())
+    }
+}
+
+#[inline(always)]
+fn list(board: &Board, among: Points, changes: &mut Changes) {
+    for square in among & board.occupied() {
+        changes.extend(board.piece_at(square).map(|piece| (piece, square)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::seq::IndexedRandom;
+
+    use super::*;
+    use crate::ai::network::plain;
+    use crate::ai::search::Searchable;
+    use crate::rules::xiangqi::START_FEN;
+
+    fn evaluate(fen: &str) -> Score {
+        Board::evaluator(None).evaluate(&Board::from_fen(fen).unwrap())
+    }
+
+    /// In the order of a search: a move is tried, and then another from the position before it.
+    fn wander() -> Vec<Board> {
+        let (mut chance, mut boards) = (Xoshiro256PlusPlus::seed_from_u64(1), Vec::new());
+        // In the second, the generals have room to change wings.
+        for fen in [START_FEN, "1n3k3/4a4/4ba3/p7p/9/9/P7P/1C3A3/4A4/5K3 w"].repeat(2) {
+            let mut now = Board::from_fen(fen).unwrap();
+            for _ in 0..150 {
+                let Some([tried, played]) = now.legal_moves().sample_array(&mut chance) else { break };
+                boards.extend([now.after(tried), now.after(played)]);
+                boards.extend(now.after_pass().filter(|_| !now.in_check()));
+                now.apply(played);
+            }
+        }
+        boards
+    }
+
+    #[test]
+    fn updated_sums_equal_fresh_ones_and_plain_arithmetic_on_every_instruction_set() {
+        let network = Board::evaluator(None).network;
+        let mut evaluators: Vec<_> =
+            plain::levels().into_iter().map(|level| Evaluator::new(network, level)).collect();
+        let mut ways_of_looking = std::collections::HashSet::new();
+        for board in wander() {
+            let (expected, mut fresh) = (board.corrected(plain::correction(&board)), Board::evaluator(None));
+            assert_eq!(fresh.evaluate(&board), expected, "{}", board.fen());
+            let [first, second] = Mirrors::of(&board, false).0.0.map(usize::from);
+            ways_of_looking.insert([first, second]);
+            for evaluator in &mut evaluators {
+                assert_eq!(evaluator.evaluate(&board), expected, "{:?}: {}", evaluator.level, board.fen());
+                assert_eq!(evaluator.kept[first][second].views, fresh.kept[first][second].views);
+            }
+        }
+        assert_eq!(ways_of_looking.len(), 4);
+    }
+
+    #[test]
+    fn both_colours_are_judged_alike() {
+        let other =
+            |c: char| if c.is_ascii_uppercase() { c.to_ascii_lowercase() } else { c.to_ascii_uppercase() };
+        for fen in wander().iter().map(Board::fen) {
+            let fields: Vec<_> = fen.split(' ').collect();
+            let rows: String =
+                fields[0].rsplit('/').collect::<Vec<_>>().join("/").chars().map(other).collect();
+            let reversed = format!("{rows} {} - - {} 1", if fields[1] == "w" { "b" } else { "w" }, fields[4]);
+            assert_eq!(evaluate(&fen), evaluate(&reversed), "{fen}");
+        }
+    }
+
+    #[test]
+    fn more_material_is_better_even_beyond_what_games_have_shown() {
+        let leads = [
+            "rnbakabnr/9/1c5c1",
+            "r1bakabnr/9/1c5c1",
+            "1nbakabnr/9/1c5c1",
+            "2bakabnr/9/1c5c1",
+            "2bakab2/9/1c5c1",
+            "2bakab2/9/9",
+        ]
+        .map(|black| evaluate(&format!("{black}/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w")));
+        assert!(leads[0].abs() < 100 && leads.is_sorted(), "{leads:?}");
     }
 }

@@ -4,17 +4,22 @@ mod endings;
 mod evaluation;
 mod exchange;
 
-use fearless_simd::{Level, dispatch};
+use std::sync::LazyLock;
 
+use fearless_simd::Level;
+
+use self::evaluation::Evaluator;
 use self::exchange::worth;
+use super::network::Network;
 use super::score::Score;
 use super::search::Searchable;
-use super::weights::Weighed;
 use crate::endgame::{Tables, Value};
 use crate::rules::xiangqi::{Board, Kind, Move, Points, Square};
 use crate::rules::{Board as _, Side};
 
 impl Searchable for Board {
+    type Evaluator<'a> = Evaluator<'a>;
+
     const SLOTS: usize = 2 * Kind::ALL.len() * Square::COUNT;
     const STALEMATE_LOSES: bool = true;
     const MARGIN_PERCENT: Score = 150;
@@ -48,6 +53,11 @@ impl Searchable for Board {
     }
 
     #[inline]
+    fn gives_check(&self, mv: Move) -> bool {
+        self.checks_with(mv)
+    }
+
+    #[inline]
     fn gain(&self, mv: Move) -> Score {
         self.kind_at(mv.to).map_or(0, worth)
     }
@@ -63,8 +73,13 @@ impl Searchable for Board {
         officers.exist().then_some(next)
     }
 
-    fn evaluate(&self) -> Score {
-        evaluate(self)
+    fn evaluator(network: Option<&Network>) -> Evaluator<'_> {
+        static TRAINED: LazyLock<Network> = LazyLock::new(Network::trained::<Board>);
+        Evaluator::new(network.unwrap_or_else(|| &TRAINED), Level::new())
+    }
+
+    fn evaluate(&self, evaluator: &mut Evaluator) -> Score {
+        evaluator.evaluate(self)
     }
 
     fn structures(&self) -> [u64; 3] {
@@ -89,9 +104,4 @@ impl Searchable for Board {
 #[inline]
 fn visit_moves(board: &Board, wanted: Points, mut visit: impl FnMut(Move)) {
     board.generate(wanted, |from, targets| targets.for_each(|to| visit(Move { from, to })));
-}
-
-/// It counts many bits, which is far quicker with instructions that not every processor has.
-fn evaluate(board: &Board) -> Score {
-    dispatch!(Level::new(), _ => board.weigh())
 }

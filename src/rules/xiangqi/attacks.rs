@@ -55,12 +55,6 @@ impl Occupancy {
         Sight { direct: self.view(from, 0), over_screen: self.view(from, 1) }
     }
 
-    /// The points after the first piece in each direction, up to and including the second.
-    #[inline(always)]
-    pub fn behind_screen(&self, from: Square) -> Points {
-        self.view(from, 2)
-    }
-
     /// One of the [`Views`] from a square, along its rank and its file.
     #[inline(always)]
     fn view(&self, from: Square, which: usize) -> Points {
@@ -141,6 +135,12 @@ pub fn lines(square: Square) -> Points {
     LINES[square.index()]
 }
 
+/// The points of a square's lines, and those up to two steps from it in both directions. Only a move from or to one of
+/// them changes what attacks the square.
+pub fn surroundings(square: Square) -> Points {
+    SURROUNDINGS[square.index()]
+}
+
 /// The points strictly between two squares that share a rank or a file.
 pub fn between(a: Square, b: Square) -> Points {
     lines(a) & lines(b) & Points(u128::MAX << a.index() ^ u128::MAX << b.index())
@@ -195,6 +195,18 @@ static LINES: BySquare<Points> = {
     table
 };
 
+static SURROUNDINGS: BySquare<Points> = {
+    let mut table = LINES;
+    count_up!(index < Square::COUNT, {
+        count_up!(place < 25, {
+            if let Some(near) = Square::from_index(index).offset(place % 5 - 2, place / 5 - 2) {
+                table[index].0 |= Points::of(near).0;
+            }
+        });
+    });
+    table
+};
+
 /// A pattern of ranks, laid on the first file.
 static FILE_A: [u128; LINE_PATTERNS] = {
     let mut table = [0; LINE_PATTERNS];
@@ -206,17 +218,16 @@ static FILE_A: [u128; LINE_PATTERNS] = {
     table
 };
 
-/// As patterns of one line: the two halves of a [`Sight`], and what lies behind a screen.
-type Views = [u16; 3];
+/// As patterns of one line: the two halves of a [`Sight`].
+type Views = [u16; 2];
 
 /// By place in a line and the line's occupancy.
 static SIGHTS: [[Views; LINE_PATTERNS]; LINE_SLOTS] = {
-    let mut table = [[[0; 3]; LINE_PATTERNS]; LINE_SLOTS];
+    let mut table = [[[0; 2]; LINE_PATTERNS]; LINE_SLOTS];
     count_up!(place < Square::RANKS, {
         count_up!(pattern < LINE_PATTERNS, {
             let (down, up) = (look(pattern, place, -1), look(pattern, place, 1));
-            let behind_screen = down[1] | up[1];
-            table[place as usize][pattern] = [down[0] | up[0], behind_screen & pattern as u16, behind_screen];
+            table[place as usize][pattern] = [down[0] | up[0], (down[1] | up[1]) & pattern as u16];
         });
     });
     table

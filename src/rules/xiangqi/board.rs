@@ -84,6 +84,16 @@ impl Board {
         self.kind_at(square).map(|kind| Piece { side: self.side_at(square), kind })
     }
 
+    /// The points on which `other` has something else.
+    #[inline(always)]
+    pub fn differences(&self, other: &Board) -> Points {
+        let mut differences = self.side(Side::First).0 ^ other.side(Side::First).0;
+        for kind in Kind::ALL {
+            differences |= self.kind(kind).0 ^ other.kind(kind).0;
+        }
+        Points(differences)
+    }
+
     /// The owner of the piece on an occupied square.
     pub(super) fn side_at(&self, square: Square) -> Side {
         if self.side(Side::First).has(square) { Side::First } else { Side::Second }

@@ -6,7 +6,7 @@
 use arrayvec::ArrayVec;
 use fearless_simd::{Level, dispatch};
 
-use super::attacks::{between, horse_leaps, horse_leg, lines, soldier_posts};
+use super::attacks::{between, horse_leaps, horse_leg, lines, soldier_posts, surroundings};
 use super::{Board, Kind, Move, Piece, Points, Square};
 
 /// How the enemy pieces bear on the general of the side to move.
@@ -72,12 +72,6 @@ impl Board {
         self.occupancy().attacks(piece, from)
     }
 
-    /// The points behind a cannon's screens, up to the next piece: where it would capture whatever stood there.
-    #[inline(always)]
-    pub fn cannon_range(&self, from: Square) -> Points {
-        self.occupancy().behind_screen(from)
-    }
-
     /// The pieces that would attack the mover's general after a move by either side.
     #[inline(always)]
     pub fn exposed_by(&self, Move { from, to }: Move) -> Points {
@@ -87,6 +81,34 @@ impl Board {
         occupancy.fill(to);
         let general = if from == self.general(side) { to } else { self.general(side) };
         self.threats_to_general(side, general, &occupancy) & !Points::of(to)
+    }
+
+    /// A quick test that every check passes, also in jieqi.
+    #[inline(always)]
+    pub fn may_check(&self, Move { from, to }: Move) -> bool {
+        (surroundings(self.general(!self.turn)) & (Points::of(from) | Points::of(to))).exist()
+    }
+
+    /// Whether a legal move gives check.
+    #[inline(always)]
+    pub fn checks_with(&self, mv @ Move { from, to }: Move) -> bool {
+        if !self.may_check(mv) {
+            return false;
+        }
+        let (general, mut occupancy) = (self.general(!self.turn), *self.occupancy());
+        occupancy.vacate(from);
+        occupancy.fill(to);
+        let sight = occupancy.sight(general);
+        let posts = [
+            (Kind::Chariot, sight.direct),
+            (Kind::Cannon, sight.over_screen),
+            (Kind::Horse, occupancy.horse_posts(general)),
+            (Kind::Soldier, soldier_posts(self.turn, general)),
+        ];
+        let (stayers, mover) = (self.side(self.turn) & !Points::of(from), self.kind_at(from));
+        posts.into_iter().any(|(kind, posts)| {
+            (posts & self.kind(kind) & stayers).exist() | (mover == Some(kind)) & posts.has(to)
+        })
     }
 
     #[inline(always)]

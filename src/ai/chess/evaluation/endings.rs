@@ -4,8 +4,8 @@ use cozy_chess::{BitBoard, Color, File, Piece, Rank, Square};
 
 use super::material::force;
 use crate::ai::chess::squares::{count, distance, in_front};
+use crate::ai::network::FULL_SCALE;
 use crate::ai::score::Score;
-use crate::ai::weights::FULL_SCALE;
 use crate::rules::Side;
 use crate::rules::chess::{Board, color};
 

@@ -4,8 +4,8 @@ use cozy_chess::{Color, Piece};
 
 use super::OFFICERS;
 use crate::ai::chess::squares::count;
+use crate::ai::network::FULL_PHASE;
 use crate::ai::score::Score;
-use crate::ai::weights::FULL_PHASE;
 use crate::rules::chess::Board;
 
 const PAWN: Score = 100;

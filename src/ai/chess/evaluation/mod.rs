@@ -1,21 +1,23 @@
-//! What the evaluation sees in a chess position. Each count is an input of the [network](super::network).
+//! What the evaluation sees in a chess position. Each count is an input of the [network](crate::ai::network).
 //!
 //! Everything is inlined, so that it is compiled for each instruction set that `evaluate` is.
 
 mod attack;
-pub mod endings;
-pub mod material;
+mod endings;
+mod material;
 mod pawns;
 mod pieces;
 
 use cozy_chess::{BitBoard, Color, Piece};
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch, i16x32, prelude::*};
 
-use super::network::{InputSink, Network};
+use crate::ai::network::{self, InputSink, Judged, LANES, Network, Row};
 use crate::ai::score::Score;
-use crate::ai::weights::{FULL_SCALE, count_weights, terms};
+use crate::ai::terms::{count_places, terms};
 use crate::rules::chess::Board;
 use crate::rules::{Board as _, Side};
+
+const VECTORS: usize = 2;
 
 const OFFICERS: [Piece; 4] = [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
 
@@ -127,40 +129,75 @@ struct Control {
     king_attackers: usize,
 }
 
-/// The input that every side has once.
-pub const ALWAYS: usize = BIAS;
+impl Judged for Board {
+    const INPUTS: usize = count_places(TERMS);
+    const ALWAYS: usize = BIAS;
+    const UNITS: usize = VECTORS * LANES;
+    const TRAINED: &[u8] = include_bytes!("../network.bin");
 
-pub const INPUTS: usize = count_weights(TERMS);
+    #[inline(always)]
+    fn observe<T: InputSink>(&self, _mirrors: bool, white: &mut T, black: &mut T) {
+        // Written out for each side, so that the compiler knows which way is forward.
+        let by_white = pieces::observe(self.inner(), Color::White, white);
+        let by_black = pieces::observe(self.inner(), Color::Black, black);
+        observe_against(self, Color::White, [&by_white, &by_black], white);
+        observe_against(self, Color::Black, [&by_black, &by_white], black);
+    }
+
+    #[inline(always)]
+    fn balance(&self) -> Score {
+        material::balance(self)
+    }
+
+    #[inline(always)]
+    fn phase(&self) -> i32 {
+        material::phase(self)
+    }
+
+    #[inline(always)]
+    fn scale(&self, leader: Side) -> i32 {
+        endings::scale(self, leader)
+    }
+}
 
 /// The lead of the side to move.
-pub fn evaluate(board: &Board) -> Score {
-    dispatch!(Level::new(), simd => evaluate_with(simd, board))
+pub fn evaluate(board: &Board, network: &Network, level: Level) -> Score {
+    dispatch!(level, simd => {
+        match endings::mating_progress(board) {
+            Some(progress) => board.corrected(progress),
+            None => board.corrected(correction(simd, board, network)),
+        }
+    })
 }
 
 #[inline(always)]
-fn evaluate_with(simd: impl Simd, board: &Board) -> Score {
-    let mover = board.turn();
-    let lead = material::balance(board)
-        + match endings::mating_progress(board) {
-            Some(progress) => progress,
-            None => {
-                let network = Network::in_use();
-                let (mut white, mut black) = (network.accumulator(simd), network.accumulator(simd));
-                observe(board, &mut white, &mut black);
-                let (movers, waiters) = if mover == Side::First { (white, black) } else { (black, white) };
-                network.evaluate(movers, waiters, material::phase(board))
-            }
-        };
-    lead * endings::scale(board, if lead > 0 { mover } else { !mover }) / FULL_SCALE
+fn correction(simd: impl Simd, board: &Board, network: &Network) -> Score {
+    let mut white = Sums { rows: network.rows(), views: [[i16x32::splat(simd, 0); VECTORS]; 2] };
+    let mut black = white;
+    board.observe(false, &mut white, &mut black);
+    let (mut movers, waiters) = if board.turn() == Side::First { (white, black) } else { (black, white) };
+    for view in 0..2 {
+        for vector in 0..VECTORS {
+            movers.views[view][vector] += waiters.views[1 - view][vector];
+        }
+    }
+    network.correction(movers.views, board.phase())
 }
 
-#[inline(always)]
-pub fn observe<T: InputSink>(board: &Board, white: &mut T, black: &mut T) {
-    // Written out for each side, so that the compiler knows which way is forward.
-    let by_white = pieces::observe(board.inner(), Color::White, white);
-    let by_black = pieces::observe(board.inner(), Color::Black, black);
-    observe_against(board, Color::White, [&by_white, &by_black], white);
-    observe_against(board, Color::Black, [&by_black, &by_white], black);
+/// What a side's inputs add to its own view, and to the other side's.
+#[derive(Clone, Copy)]
+struct Sums<'a, S: Simd> {
+    rows: &'a [[Row<VECTORS>; 2]],
+    views: [[i16x32<S>; VECTORS]; 2],
+}
+
+impl<S: Simd> InputSink for Sums<'_, S> {
+    #[inline(always)]
+    fn add(&mut self, indexes: [usize; 2], times: i32) {
+        for (view, &index) in indexes.iter().enumerate() {
+            network::add(&mut self.views[view], &self.rows[index][view], times as i16);
+        }
+    }
 }
 
 /// The terms that need to know what both sides attack.
@@ -181,7 +218,13 @@ mod tests {
     use rand::seq::IndexedRandom;
 
     use super::*;
+    use crate::ai::network::plain;
+    use crate::ai::search::Searchable;
     use crate::rules::{GameHistory, Setup, Variant};
+
+    fn evaluate(board: &Board) -> Score {
+        super::evaluate(board, Board::evaluator(None), Level::new())
+    }
 
     fn board(fen: &str) -> Board {
         match GameHistory::new(Setup { variant: Variant::Chess, size: None, fen: Some(fen) }).unwrap() {
@@ -198,6 +241,21 @@ mod tests {
         let rows = fields[0].rsplit('/').collect::<Vec<_>>().join("/");
         let [rows, rights] = [&rows, fields[2]].map(|text| text.chars().map(other).collect::<String>());
         format!("{rows} {} {rights} - {} 1", if fields[1] == "w" { "b" } else { "w" }, fields[4])
+    }
+
+    #[test]
+    fn every_instruction_set_gives_the_numbers_of_plain_arithmetic() {
+        let mut chance = Xoshiro256PlusPlus::seed_from_u64(1);
+        let mut now = board(crate::rules::chess::START_FEN);
+        for _ in 0..150 {
+            let expected =
+                now.corrected(endings::mating_progress(&now).unwrap_or_else(|| plain::correction(&now)));
+            for level in plain::levels() {
+                assert_eq!(super::evaluate(&now, Board::evaluator(None), level), expected);
+            }
+            let Some(&mv) = now.legal_moves().choose(&mut chance) else { break };
+            now.apply(mv);
+        }
     }
 
     #[test]
