@@ -15,7 +15,9 @@ use super::engine::OutsideEngines;
 use super::log::Log;
 use super::signal::{self, Stop};
 use super::tables::Folder;
+use crate::ai::MEGABYTE;
 use crate::http::{self, Listeners, Policy, Signup, Tokenless};
+use crate::service::Limits;
 use crate::service::{Options, Services};
 
 /// Connections that may wait to be accepted, as when every client returns at once after a restart.
@@ -60,6 +62,12 @@ pub struct Flags {
     cors_origin: Vec<String>,
     #[command(flatten)]
     engines: OutsideEngines,
+    /// The largest table of positions for one search, in megabytes
+    #[arg(long, env = "QIJU_HASH", default_value_t = (Limits::default().hash_bytes / MEGABYTE) as u16, value_name = "MB", value_parser = clap::value_parser!(u16).range(1..))]
+    hash: u16,
+    /// How much of those tables is kept for the next replies of level 10, in megabytes for all games
+    #[arg(long, env = "QIJU_HASH_CACHE", default_value_t = (Limits::default().hash_cache_bytes / MEGABYTE) as u16, value_name = "MB")]
+    hash_cache: u16,
     #[command(flatten)]
     tables: Folder,
     /// Use only the endgame tables that are there, and build no small ones when they are asked for
@@ -132,6 +140,8 @@ pub async fn run(flags: Flags) -> anyhow::Result<()> {
     let (app_users, webhooks) = (flags.app.users(outbound.clone()).await?, flags.app.receiver(outbound)?);
     let (engines, tables) = (flags.engines.all(), Some(flags.tables.open(&location)?.into()));
     let mut options = Options { engines, tables, app_users, webhooks, ..Options::default() };
+    [options.limits.hash_bytes, options.limits.hash_cache_bytes] =
+        [flags.hash, flags.hash_cache].map(|megabytes| usize::from(megabytes).saturating_mul(MEGABYTE));
     if flags.no_table_builds {
         options.limits.table_slots = 0;
     }

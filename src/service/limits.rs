@@ -1,6 +1,7 @@
 //! Caps on what one player, or everyone together, can make the server hold.
 
 use super::{Caller, Error, Result};
+use crate::ai::MEGABYTE;
 use crate::game::PlayerId;
 use crate::store::{Tx, Usage};
 
@@ -25,6 +26,10 @@ pub struct Limits {
     pub imports: usize,
     /// For each lane of the CPU pool, and for lists. One player can have half of them.
     pub queued_jobs: usize,
+    /// Of one search's transposition table.
+    pub hash_bytes: usize,
+    /// Of all that is kept of games at full strength from one reply to the next.
+    pub hash_cache_bytes: usize,
     /// Of the largest endgame table that the server builds by itself.
     pub table_slots: u64,
 }
@@ -43,6 +48,8 @@ impl Default for Limits {
             imports_per_player: 4,
             imports: 8,
             queued_jobs: 128,
+            hash_bytes: 32 * MEGABYTE,
+            hash_cache_bytes: 256 * MEGABYTE,
             table_slots: 16_000_000,
         }
     }

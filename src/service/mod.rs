@@ -5,6 +5,7 @@
 mod accounts;
 mod call;
 mod catalog;
+mod cores;
 mod endgames;
 mod engines;
 mod error;
@@ -25,6 +26,7 @@ mod study;
 mod tournaments;
 mod turns;
 mod upkeep;
+mod warm;
 mod webhooks;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

@@ -1,12 +1,13 @@
 //! Heavy work, on threads of its own, so that none of it runs on an HTTP worker.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::registry::Registry;
 
+use super::cores::Cores;
 use super::turns::Turns;
 use super::{Error, Result};
 
@@ -28,6 +29,7 @@ pub enum Lane {
 
 pub struct CpuPool {
     lanes: [Turns; 4],
+    cores: Cores,
     jobs: Family<[(&'static str, &'static str); 1], Counter>,
 }
 
@@ -42,7 +44,7 @@ impl Drop for CancelOnDrop {
 impl CpuPool {
     pub fn new(cores: usize, longest_queue: usize) -> CpuPool {
         let lanes = std::array::from_fn(|_| Turns::new(cores, cores * SPARE_THREADS_PER_CORE, longest_queue));
-        CpuPool { lanes, jobs: Family::default() }
+        CpuPool { lanes, cores: Cores::new(cores), jobs: Family::default() }
     }
 
     pub fn register_metrics(&self, registry: &mut Registry) {
@@ -60,6 +62,17 @@ impl CpuPool {
         holder: &str,
         work: impl FnOnce(&AtomicBool) -> T + Send + 'static,
     ) -> Result<T> {
+        self.run_with_helpers(lane, holder, false, |cancelled, _| work(cancelled)).await
+    }
+
+    /// `work` is also told how many more threads it may run, which changes as other jobs come and go.
+    pub async fn run_with_helpers<T: Send + 'static>(
+        &self,
+        lane: Lane,
+        holder: &str,
+        wants_helpers: bool,
+        work: impl FnOnce(&AtomicBool, &AtomicUsize) -> T + Send + 'static,
+    ) -> Result<T> {
         let turns = &self.lanes[lane as usize];
         let (label, turn) = match lane {
             // A reply is never refused, since the move that it answers is stored.
@@ -69,10 +82,10 @@ impl CpuPool {
         };
         self.jobs.get_or_create(&[("priority", label)]).inc();
         let cancel = CancelOnDrop(Arc::default());
-        let cancelled = cancel.0.clone();
+        let (cancelled, core) = (cancel.0.clone(), self.cores.occupy(holder, wants_helpers));
         let job = tokio::task::spawn_blocking(move || {
-            let _turn = turn;
-            work(&cancelled)
+            let (_turn, core) = (turn, core);
+            work(&cancelled, &core.helpers)
         });
         job.await.map_err(|_| Error::bug("a job of the pool panicked"))
     }

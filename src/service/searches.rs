@@ -45,7 +45,7 @@ impl Searches {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Searches {
             pool: CpuPool::new(cores, limits.queued_jobs),
-            engines: Arc::new(Engines::new(engines, endgames.tables.clone())),
+            engines: Arc::new(Engines::new(engines, endgames.tables.clone(), limits)),
             endgames: Arc::new(endgames),
             running: Quota::new(usize::MAX),
             most_per_player: limits.searches_per_player,

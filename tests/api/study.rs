@@ -1,8 +1,9 @@
 //! Analysis, hints, reviews and outside engines.
 
+use qiju::service::Limits;
 use serde_json::json;
 
-use crate::support::{App, MATING_GAME, assert_has, eventually};
+use crate::support::{App, Events, MATING_GAME, assert_has, eventually, open};
 
 #[tokio::test]
 async fn analysis_gives_lines_with_notation_and_refuses_what_passes_its_limits() {
@@ -13,6 +14,44 @@ async fn analysis_gives_lines_with_notation_and_refuses_what_passes_its_limits()
     assert_has!(app.post("/v1/analysis", json!({"moves": MATING_GAME})).await.ok(), {"lines": []});
     for field in ["time_ms", "nodes", "depth", "lines"] {
         assert_has!(app.post("/v1/analysis", json!({field: 1_000_000_000})).await.refused(422, "invalid_request"), {"field": field});
+    }
+}
+
+#[tokio::test]
+async fn a_streamed_analysis_deepens_and_ends_with_the_plain_answer() {
+    let (app, request) = (App::start().await, json!({"moves": ["h2e2"], "depth": 12, "lines": 2}));
+    let (mut events, mut heard) = (Events::of_analysis(&app, request.clone()).await, Vec::new());
+    while let Some(event) = events.next().await {
+        heard.push(event);
+    }
+    let (name, last) = heard.pop().unwrap();
+    assert_eq!(
+        (name.as_str(), &last["lines"]),
+        ("done", &app.post("/v1/analysis", request).await.ok()["lines"])
+    );
+    assert!(heard.iter().all(|(name, so_far)| name == "depth" && so_far["lines"][1]["notation"].is_string()));
+    assert!(heard.is_sorted_by(|(_, a), (_, b)| a["depth"].as_u64() < b["depth"].as_u64()), "{heard:?}");
+
+    let mut over = Events::of_analysis(&app, json!({"moves": MATING_GAME})).await;
+    assert_has!(over.until("done", json!({})).await, {"lines": []});
+    let streaming = app.header("accept", "text/event-stream");
+    streaming.post("/v1/analysis", json!({"moves": ["a0a9"]})).await.refused(422, "illegal_move");
+}
+
+#[tokio::test]
+async fn a_long_analysis_shows_lines_before_it_ends_and_a_hang_up_frees_its_place() {
+    let app = App::with(open(), Limits { searches_per_player: 1, ..Limits::default() }).await;
+    let player = app.new_player("Analyst").await;
+    let quick = async || player.post("/v1/analysis", json!({"depth": 1})).await;
+    for position in [
+        json!({"time_ms": 30_000}),
+        json!({"variant": "gomoku", "moves": ["h8", "a1", "o15"], "time_ms": 30_000}),
+    ] {
+        let mut events = Events::of_analysis(&player, position).await;
+        assert_has!(events.until("depth", json!({})).await, {"lines": [{}]});
+        assert_eq!(quick().await.status, 429);
+        drop(events);
+        eventually(async || Some(quick().await).filter(|reply| reply.status == 200)).await.ok();
     }
 }
 
@@ -61,7 +100,7 @@ mod outside {
     use serde_json::{Value, json};
     use tempfile::TempDir;
 
-    use crate::support::{Process, assert_has, qiju};
+    use crate::support::{Events, Process, assert_has, qiju};
 
     const GOOD_ANSWER: &str = "echo info depth 7 score 77 pv a1d1 e0e9; echo bestmove a1d1";
 
@@ -114,6 +153,18 @@ mod outside {
         ] {
             assert_has!(Server::with_engine(&format!("go) {on_go};;"), "").best_line().await, wanted);
         }
+    }
+
+    #[tokio::test]
+    async fn an_outside_engines_lines_are_streamed_if_they_are_legal() {
+        let server = Server::with_engine(
+            "go) echo info depth 1 score 5 pv a1a9; echo info depth 2 score 9 pv a1d1;;",
+            "",
+        );
+        let position = json!({"fen": "3k5/9/9/9/9/9/9/9/r2R5/4K4 b", "time_ms": 30_000});
+        let (name, first) = Events::of_analysis(&server.process, position).await.next().await.unwrap();
+        assert_eq!(name, "depth");
+        assert_has!(first, {"depth": 2, "lines": [{"move": "a1d1", "score": {"cp": 9}}]});
     }
 
     #[tokio::test]

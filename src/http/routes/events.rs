@@ -25,6 +25,8 @@ pub const LONGEST_POLL: Duration = Duration::from_secs(25);
 /// Well within the minute after which proxies commonly drop a silent connection.
 pub const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(15);
 
+pub(super) const EVENT_STREAM: &str = "text/event-stream";
+
 const HEARTBEAT: &str = ": heartbeat\n\n";
 
 pub fn configure(routes: &mut ServiceConfig) {
@@ -179,7 +181,7 @@ pub(super) fn event_stream(events: impl Stream<Item = String> + 'static) -> Http
         Some((Ok::<_, Infallible>(Bytes::from(event)), events))
     });
     HttpResponse::Ok()
-        .content_type("text/event-stream")
+        .content_type(EVENT_STREAM)
         .insert_header(("x-accel-buffering", "no"))
         // A compressor would hold events back.
         .insert_header(ContentEncoding::Identity)

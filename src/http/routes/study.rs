@@ -1,23 +1,26 @@
 //! Learning from the computer: analysis, hints, reviews and the truth of an ending.
 
 use actix_web::web::Data;
-use actix_web::{HttpResponse, get, post};
+use actix_web::{HttpRequest, HttpResponse, get, post};
+use futures_util::{FutureExt, StreamExt, future, stream};
 use serde::Deserialize;
+use tokio::sync::watch;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::commands::Versioned;
+use super::events::{EVENT_STREAM, event_stream};
 use super::position::PositionRequest;
 use super::settings::{self, LONGEST_THINK};
 use crate::ai::SearchLimits;
 use crate::game::{GameId, Millis, Settings};
 use crate::http::document::{CommandErrors, Forbidden, IdPath, ItemErrors, Retry, SpectatorKey, WriteErrors};
 use crate::http::request::fields::within;
-use crate::http::request::{Id, PlayerBody, Style};
-use crate::http::views::{AnalysisView, EndgameView, LineView, ReviewView};
+use crate::http::request::{Id, PlayerBody, Style, preferred_media_type};
+use crate::http::views::{AnalysisView, EndgameView, LineView, ReviewView, json_text};
 use crate::http::{Answer, Problem};
 use crate::rules::Variant;
-use crate::service::{Error, Study, Viewer};
+use crate::service::{Caller, Described, Error, Study, Viewer};
 
 pub const MOST_ANALYSIS_NODES: u64 = 30_000_000;
 
@@ -69,6 +72,9 @@ impl AnalysisRequest {
 /// Analyse a position
 ///
 /// The best lines, with scores from the side to move. Hanging up cancels the search.
+///
+/// With `Accept: text/event-stream` the lines come as they deepen, in server-sent events whose `data` is an Analysis:
+/// any number named `depth`, and then one named `done`. A slow reader skips depths.
 #[utoipa::path(
     tag = "Study",
     security(("token" = []), ()),
@@ -77,13 +83,51 @@ impl AnalysisRequest {
     responses((status = 200, body = AnalysisView), WriteErrors)
 )]
 #[post("/v1/analysis")]
-async fn analyse(study: Data<Study>, style: Style, sent: PlayerBody<AnalysisRequest>) -> Answer {
-    let limits = sent.body.limits()?;
+async fn analyse(
+    request: HttpRequest,
+    study: Data<Study>,
+    style: Style,
+    sent: PlayerBody<AnalysisRequest>,
+) -> Answer {
+    let (caller, limits) = (sent.call.caller, sent.body.limits()?);
     let AnalysisRequest { variant, size, fen, moves, .. } = sent.body;
-    let (position, analysis) = study
-        .analyse(&sent.call.caller, &PositionRequest { variant, size, fen, moves }.into(), limits)
-        .await?;
+    let described = PositionRequest { variant, size, fen, moves }.into();
+    if preferred_media_type(&request, &["application/json", EVENT_STREAM]) == Some(EVENT_STREAM) {
+        return stream_analysis(study, caller, described, limits, style).await;
+    }
+    let (position, analysis) = study.analyse(&caller, &described, limits, |_, _| {}).await?;
     Ok(HttpResponse::Ok().json(AnalysisView::new(&position, &analysis, style)))
+}
+
+/// The answer begins with the first event, so that a refusal is an ordinary one.
+async fn stream_analysis(
+    study: Data<Study>,
+    caller: Caller,
+    described: Described,
+    limits: SearchLimits,
+    style: Style,
+) -> Answer {
+    let event = move |name: &str, position: &_, analysis: &_| {
+        format!("event: {name}\ndata: {}\n\n", json_text(&AnalysisView::new(position, analysis, style)))
+    };
+    let (tell, latest) = watch::channel(String::new());
+    let progress = move |position: &_, so_far| drop(tell.send_replace(event("depth", position, &so_far)));
+    let done = async move { study.analyse(&caller, &described, limits, progress).await };
+    let search = (done.boxed_local(), latest);
+    let events = stream::unfold(Some(search), move |search| async move {
+        let (mut done, mut latest) = search?;
+        tokio::select! {
+            biased;
+            found = &mut done => Some((found.map(|(position, analysis)| event("done", &position, &analysis)), None)),
+            Ok(()) = latest.changed() => {
+                let event = latest.borrow_and_update().clone();
+                Some((Ok(event), Some((done, latest))))
+            }
+        }
+    });
+    let mut events = Box::pin(events.fuse());
+    let first = events.next().await.transpose()?;
+    Ok(event_stream(stream::iter(first).chain(events.filter_map(|event| future::ready(event.ok())))))
 }
 
 /// Look up an ending

@@ -1,7 +1,7 @@
 //! The computer's part in live games.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
 use tokio_util::sync::CancellationToken;
@@ -23,9 +23,6 @@ use crate::store::Store;
 
 /// A caller waits for the reply at most this much longer than the computer may think.
 const PATIENCE: Millis = Millis::seconds(20);
-
-/// Under a clock, the computer plans as if this many moves remained.
-const MOVES_TO_PLAN_FOR: u32 = 25;
 
 /// Well within a caller's [`PATIENCE`].
 const LONGEST_WAIT_FOR_TABLES: Duration = Duration::from_secs(15);
@@ -156,25 +153,28 @@ impl Computer {
         }
         let seed = settings.seed.unwrap_or_else(rand::random);
         let no_move = || Error::bug("the computer found no move");
-        let search = |time: Duration, latest: Option<Instant>| {
-            let (history, engines) = (game.history().clone(), self.searches.engines.clone());
-            move |cancelled: &AtomicBool| {
-                let time =
-                    latest.map_or(time, |latest| time.min(latest.saturating_duration_since(Instant::now())));
-                engines.choose(&history, (settings.level, seed), time, cancelled)
-            }
+        let search = |limits: SearchLimits, latest: Option<Instant>| {
+            let (id, history, engines) =
+                (game.state.id.clone(), game.history().clone(), self.searches.engines.clone());
+            let choose = move |cancelled: &AtomicBool, helpers: &AtomicUsize| {
+                let limits = latest.map_or(limits, |latest| {
+                    limits.at_most(latest.saturating_duration_since(Instant::now()))
+                });
+                engines.choose((id, &history), (settings.level, seed), limits, (cancelled, helpers))
+            };
+            pool.run_with_helpers(lane(game), holder, lane(game) == Lane::Reply, choose)
         };
-        let mut time = Duration::from(thinking_time(game));
+        let time = Duration::from(thinking_time(game));
         let reading =
             game.state.reading(game.progress(), (self.clock)()).filter(|reading| reading.running.is_some());
         let Some((reading, control)) = reading.zip(settings.control) else {
-            return pool.run(lane(game), holder, search(time, None)).await?.ok_or_else(no_move);
+            return search(SearchLimits::within(time), None).await?.ok_or_else(no_move);
         };
 
         let (left, allowed) =
             (Duration::from(reading.remaining[game.progress().turn]), Duration::from(reading.for_this_move));
-        time = time.min(left / MOVES_TO_PLAN_FOR + Duration::from(control.increment) / 2);
-        let pooled = pool.run(lane(game), holder, search(time, Some(Instant::now() + allowed / 2)));
+        let limits = SearchLimits::on_clock(left, control.increment.into(), None).at_most(time);
+        let pooled = search(limits, Some(Instant::now() + allowed / 2));
         let chosen = match tokio::time::timeout(allowed * 2 / 3, pooled).await {
             Ok(chosen) => chosen?,
             Err(_) => {
@@ -191,7 +191,9 @@ impl Computer {
     /// The computer can play without them, so it waits only for a small part of what its clock allows.
     async fn wait_for_tables(&self, game: &Game, holder: &str) {
         let reading = game.state.reading(game.progress(), (self.clock)());
-        let spare = |reading: ClockReading| Duration::from(reading.for_this_move) / MOVES_TO_PLAN_FOR;
+        let spare = |reading: ClockReading| {
+            SearchLimits::on_clock(reading.for_this_move.into(), Duration::ZERO, None).even_time()
+        };
         let time =
             reading.map_or(LONGEST_WAIT_FOR_TABLES, |reading| spare(reading).min(LONGEST_WAIT_FOR_TABLES));
         let provided = self.searches.endgames.provide_regardless(holder, game.history());

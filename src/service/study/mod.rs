@@ -30,16 +30,17 @@ pub struct Study {
 }
 
 impl Study {
-    /// A position in which the game is over has no lines.
+    /// A position in which the game is over has no lines. `progress` hears of each depth, on the search's thread.
     pub async fn analyse(
         &self,
         caller: &Caller,
         described: &Described,
         limits: SearchLimits,
+        progress: impl FnMut(&GameHistory, Analysis) + Send + 'static,
     ) -> Result<(GameHistory, Analysis)> {
         match described.resolve()? {
             (history, Some(_)) => Ok((history, Analysis::default())),
-            (history, None) => self.search(caller, history, limits).await,
+            (history, None) => self.search(caller, history, limits, progress).await,
         }
     }
 
@@ -57,7 +58,12 @@ impl Study {
             return Err(Error::refused_by(seated, refusal));
         }
         let hint = self
-            .search(caller, game.history().clone(), SearchLimits::within(thinking_time(game).into()))
+            .search(
+                caller,
+                game.history().clone(),
+                SearchLimits::within(thinking_time(game).into()),
+                |_, _| {},
+            )
             .await?;
         if game.state.problem.is_some() {
             let id = id.clone();
@@ -71,16 +77,20 @@ impl Study {
         caller: &Caller,
         history: GameHistory,
         limits: SearchLimits,
+        mut progress: impl FnMut(&GameHistory, Analysis) + Send + 'static,
     ) -> Result<(GameHistory, Analysis)> {
         fair_play::allow(&self.store, &caller.player, &history, Help::Analysis).await?;
         let (_permit, engines) = (self.searches.admit(caller)?, self.searches.engines.clone());
         let search = async {
             self.searches.endgames.provide(caller.player.as_str(), &history).await?;
-            let analyse = move |cancelled: &_| {
-                let analysis = engines.analyse(&history, limits, cancelled);
+            let analyse = move |cancelled: &_, helpers: &_| {
+                let mut progress = |so_far| progress(&history, so_far);
+                let analysis = engines.analyse(&history, limits, (cancelled, helpers), &mut progress);
                 (history, analysis)
             };
-            self.searches.pool.run(Lane::Study, caller.player.as_str(), analyse).await
+            // One thread gives the same answer every time, as whoever asks for `nodes` or `depth` expects.
+            let (pool, holder) = (&self.searches.pool, caller.player.as_str());
+            pool.run_with_helpers(Lane::Study, holder, limits.is_by_time_alone(), analyse).await
         };
         self.stopping.run_until_cancelled(search).await.unwrap_or(Err(Error::Stopping))
     }

@@ -21,7 +21,15 @@ pub struct Events {
 
 impl Events {
     pub async fn open(client: &Client, path: &str) -> Events {
-        let response = client.open("GET", path, "").await.unwrap();
+        Events::of(client.open("GET", path, "").await.unwrap())
+    }
+
+    pub async fn of_analysis(client: &Client, request: Value) -> Events {
+        let client = client.header("accept", "text/event-stream");
+        Events::of(client.open("POST", "/v1/analysis", request.to_string()).await.unwrap())
+    }
+
+    fn of(response: reqwest::Response) -> Events {
         assert_eq!(response.headers()["content-type"], "text/event-stream");
         Events { response, unread: Vec::new() }
     }
