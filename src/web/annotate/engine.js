@@ -16,8 +16,7 @@ import { words } from "../words/words.js";
 /** Positions that are only stepped through are not searched. */
 const SETTLING_PAUSE = 150;
 
-/** A first answer comes quickly, and a deeper one follows. */
-const THINKING_TIMES = [300, 2500];
+const THINKING_TIME = 3000;
 const LINES = 3;
 
 /** @param {Setup | null} setup Null while the engine is off. @param {Token} token @returns {Analysis} */
@@ -28,20 +27,14 @@ export function useEngine(setup, token) {
     async (signal) => {
       if (!setup) return;
       await pause(SETTLING_PAUSE, signal);
-      for (const time_ms of THINKING_TIMES) {
-        const body = { ...setup, lines: LINES, time_ms };
-        const { lines } = await api("POST /v1/analysis", {
-          body,
-          token,
-          signal,
-          patience: THINKING_PATIENCE,
-        });
-        if (lines[0]?.exact) {
-          const call = { body: setup, token, signal, patience: THINKING_PATIENCE };
-          return setFound({ position, lines, ending: await api("POST /v1/endgame", call) });
-        }
-        setFound({ position, lines });
-      }
+      const call = { token, signal, patience: THINKING_PATIENCE };
+      const { lines } = await api("POST /v1/analysis", {
+        ...call,
+        body: { ...setup, lines: LINES, time_ms: THINKING_TIME },
+        onProgress: ({ lines }) => lines[0].exact || setFound({ position, lines }),
+      });
+      const ending = lines[0]?.exact ? await api("POST /v1/endgame", { ...call, body: setup }) : undefined;
+      setFound({ position, lines, ending });
     },
     [position],
   );

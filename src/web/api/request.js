@@ -28,6 +28,7 @@ export async function request(route, { path, query, body, token, idempotencyKey,
   const headers = new Headers();
   if (token) headers.set("Authorization", `Bearer ${token}`);
   if (method === "POST") headers.set("Idempotency-Key", idempotencyKey ?? randomKey());
+  if (waiting.onProgress) headers.set("Accept", "text/event-stream");
   const content = /** @type {unknown} */ (body);
   const answer = await send({
     // Relative, so that the page also works under a proxy's prefix.

@@ -3,6 +3,7 @@
 
 import { language, notation } from "../state/preferences.js";
 import { pause } from "../state/time.js";
+import { readEvents } from "./events.js";
 import { queryText } from "./request.js";
 
 /**
@@ -15,12 +16,6 @@ import { queryText } from "./request.js";
 const LONGEST_SILENCE = 20_000;
 const RECONNECT_DELAY = 2000;
 
-/** @param {string} block The lines of one event. @param {Listener} listener */
-function dispatch(block, { onEvent }) {
-  const [event, data] = [/^event: ?(.*)$/m, /^data: ?([^\n]*)/m].map((field) => field.exec(block)?.[1]);
-  if (event) onEvent(event, data ? JSON.parse(data) : undefined);
-}
-
 /** @param {string} url @param {HeadersInit} headers @param {Listener} listener @param {AbortSignal} signal */
 async function readOnce(url, headers, listener, signal) {
   const cut = new AbortController();
@@ -30,16 +25,11 @@ async function readOnce(url, headers, listener, signal) {
   let timer = setTimeout(abort, LONGEST_SILENCE);
   try {
     const response = await fetch(url, { headers, cache: "no-store", signal: cut.signal });
-    if (!response.ok || !response.body) return;
-    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-    let rest = "";
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    if (!response.ok) return;
+    await readEvents(response, listener.onEvent, () => {
       clearTimeout(timer);
       timer = setTimeout(abort, LONGEST_SILENCE);
-      const blocks = (rest + chunk.value).split("\n\n");
-      rest = blocks.pop() ?? "";
-      for (const block of blocks) dispatch(block, listener);
-    }
+    });
   } catch {
     // However it has ended, it is opened again.
   } finally {

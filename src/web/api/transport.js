@@ -2,6 +2,7 @@
 // A request is repeated until the server itself has answered, so it must be safe to repeat.
 
 import { pause } from "../state/time.js";
+import { readEvents } from "./events.js";
 import { reportLink } from "./link.js";
 
 /** @import { Code, Problem } from "./types.js" */
@@ -13,6 +14,7 @@ import { reportLink } from "./link.js";
  * @property {number} [patience] How many milliseconds an answer may take before it is overdue.
  * @property {boolean} [isImpatient] Whether a 429 is a refusal, and not waited out.
  * @property {boolean} [wantsFile] Whether the answer is a download, and not JSON.
+ * @property {(soFar: never) => void} [onProgress] Hears the events of a stream that come before its answer.
  */
 /** @typedef {{trouble: import("./link.js").Trouble, delay: number} | {answer: unknown} | {problem: Problem}} Outcome */
 
@@ -105,9 +107,17 @@ async function attempt(request, timeout, over) {
 }
 
 /** @param {Response} response @param {Request} request @returns {Promise<Outcome>} */
-async function read(response, { wantsFile, isImpatient }) {
+async function read(response, { wantsFile, isImpatient, onProgress }) {
   const { status, headers } = response;
   if (status === 204) return { answer: undefined };
+  if (onProgress && headers.get("Content-Type")?.includes("event-stream")) {
+    let outcome = LOST;
+    await readEvents(response, (event, data) => {
+      if (event === "done") outcome = { answer: data };
+      else onProgress(/** @type {never} */ (data));
+    });
+    return outcome;
+  }
   if (response.ok)
     return { answer: wantsFile ? { file: await response.blob(), headers } : await response.json() };
 

@@ -88,4 +88,6 @@ export type Call<R> = {
   patience?: number;
   /** Takes a 429 as a refusal, where the wait may be minutes. */
   isImpatient?: boolean;
+  /** Asks for a stream, and hears the answer as it improves. */
+  onProgress?: (soFar: Answer<R>) => void;
 };
