@@ -16,6 +16,7 @@ mod noise;
 pub mod protocol;
 pub mod review;
 mod score;
+mod scout;
 mod search;
 mod searcher;
 mod table;

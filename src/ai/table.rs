@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::score::{INFINITE, Score, is_mate};
+use super::score::{INFINITE, Score, is_decisive, is_mate};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
@@ -47,6 +47,14 @@ impl Entry {
             Bound::AtMost => self.score <= alpha,
         }
     }
+}
+
+/// The evaluation, unless an earlier search knows better.
+#[inline]
+pub fn estimate(eval: Score, entry: Option<Entry>) -> Score {
+    entry
+        .filter(|entry| !is_decisive(entry.score) && entry.settles(eval, eval))
+        .map_or(eval, |entry| entry.score)
 }
 
 /// How far an attempt to force a win has come.

@@ -13,17 +13,19 @@ mod quiescence;
 mod searchable;
 mod selectivity;
 
+pub(super) use history::nudge;
 pub use searchable::Searchable;
 
 use self::correction::Corrections;
 use self::history::{LOOKS_BACK, MoveContext, MoveHistory};
-use self::node::{Expect, Node};
+use self::node::Node;
 use self::path::Path;
 use super::budget::Budget;
 use super::deepening::{Findings, Report, RootLine, RootSearch};
 use super::exact;
 use super::noise::Noise;
-use super::score::{DECISIVE, INFINITE, LIKELY_WIN, Score, Window, mated_at};
+use super::score::{INFINITE, LIKELY_WIN, Score, Window, mated_at};
+use super::scout::{BestLines, Expect};
 use super::searcher::{Question, Searcher};
 use super::table::{Entry, Table};
 use crate::endgame::Tables;
@@ -60,8 +62,6 @@ struct Frame<M> {
     killer: Option<M>,
     /// The move that is left out, to see whether any other is as good.
     excluded: Option<M>,
-    /// The best line from here.
-    line: Vec<M>,
 }
 
 struct Search<'a, 'b, B: Searchable> {
@@ -74,6 +74,7 @@ struct Search<'a, 'b, B: Searchable> {
     tables: Option<&'a Tables>,
     path: Path<B>,
     frames: Vec<Frame<B::Move>>,
+    lines: BestLines<B::Move>,
     root_depth: i32,
 }
 
@@ -105,13 +106,24 @@ impl<B: Searchable> Searcher for B {
             began_with_capture: false,
             killer: None,
             excluded: None,
-            line: Vec::new(),
         };
-        let frames = vec![frame; MAX_PLY + 2];
+        let (frames, lines) = (vec![frame; MAX_PLY + 2], BestLines::up_to(MAX_PLY));
         let (path, mut moves) = (Path::new(history), moves.clone());
         moves.sort_by_key(|&mv| -root.gain(mv));
-        Search { root, table, experience, evaluator, budget, noise, tables, path, frames, root_depth: 0 }
-            .deepen(moves, guess, report)
+        Search {
+            root,
+            table,
+            experience,
+            evaluator,
+            budget,
+            noise,
+            tables,
+            path,
+            frames,
+            lines,
+            root_depth: 0,
+        }
+        .deepen(moves, guess, report)
     }
 }
 
@@ -146,7 +158,7 @@ impl<'b, B: Searchable> RootSearch<'b> for Search<'_, 'b, B> {
                 && !trial.gives_check
                 && self.root.after(mv).legal_moves().is_empty()
             {
-                self.frames[1].line.clear();
+                self.lines.clear(1);
                 return -mated_at(1);
             }
             self.search_move(&node, &trial, window, depth - 1 + i32::from(trial.gives_check))
@@ -163,12 +175,12 @@ impl<'b, B: Searchable> RootSearch<'b> for Search<'_, 'b, B> {
             .into_iter()
             .map(|(mv, odds)| odds * search(mv, 1, window).clamp(window.alpha, window.beta))
             .sum();
-        self.frames[1].line.clear();
+        self.lines.clear(1);
         sum / total
     }
 
     fn continuation(&self) -> &[B::Move] {
-        &self.frames[1].line
+        self.lines.from(1)
     }
 }
 
@@ -185,7 +197,7 @@ impl<B: Searchable> Search<'_, '_, B> {
 
     #[inline]
     fn evaluate(&mut self, board: &B) -> Score {
-        (board.evaluate(&mut self.evaluator) + self.noise.at(board.key())).clamp(-DECISIVE / 2, DECISIVE / 2)
+        self.noise.blur(board.evaluate(&mut self.evaluator), board.key())
     }
 
     /// The evaluation, which the table may already hold, and the same after its correction. In check there is none.
@@ -210,14 +222,5 @@ impl<B: Searchable> Search<'_, '_, B> {
     fn context(&self, ply: usize, attacked: u64) -> MoveContext {
         let slot = |back| self.frames[ply.checked_sub(back)?].slot;
         MoveContext { antecedents: LOOKS_BACK.map(|back| slot(back).unwrap_or(B::SLOTS)), attacked }
-    }
-
-    /// Makes `mv` and the best line after it the best line at `ply`.
-    fn extend_line(&mut self, ply: usize, mv: B::Move) {
-        if let [here, next, ..] = &mut self.frames[ply..] {
-            here.line.clear();
-            here.line.push(mv);
-            here.line.extend_from_slice(&next.line);
-        }
     }
 }

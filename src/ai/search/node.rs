@@ -7,32 +7,11 @@ use super::ordering::Picker;
 use super::selectivity::{Extension, Pruning};
 use super::{MAX_PLY, Search, Searchable};
 use crate::ai::score::{DRAW, FOUL, INFINITE, Score, Window, mated_at};
+use crate::ai::scout::{Expect, Scout};
 use crate::ai::table::{Bound, Entry};
 
 /// How many of the moves that failed are debited after a cut-off.
 const DEBITED_MOVES: usize = 32;
-
-/// A reduced move that beats the window by this much is searched again a ply deeper than usual, and one that
-/// beats it by less than its depth a ply shallower.
-const SURPRISE: Score = 35;
-
-/// What the search expects of a position, in Knuth and Moore's terms.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Expect {
-    /// It lies on the principal variation.
-    Exact,
-    /// One move will refute the opponent's.
-    Cut,
-    /// No move will be good enough.
-    All,
-}
-
-impl Expect {
-    /// For the reply to a move that is searched with an empty window.
-    pub fn of_reply(self) -> Expect {
-        if self == Expect::Cut { Expect::All } else { Expect::Cut }
-    }
-}
 
 /// What is known about a position before its moves are searched.
 pub struct Node<'a, B> {
@@ -71,7 +50,7 @@ impl<B: Searchable> Search<'_, '_, B> {
         if depth <= 0 || ply >= MAX_PLY {
             return self.quiesce(board, window, ply);
         }
-        self.frames[ply].line.clear();
+        self.lines.clear(ply);
         if self.budget.spend() {
             return DRAW;
         }
@@ -161,7 +140,7 @@ impl<B: Searchable> Search<'_, '_, B> {
             if score > window.alpha {
                 (window.alpha, best_move) = (score, Some(mv));
                 if node.expect == Expect::Exact {
-                    self.extend_line(ply, mv);
+                    self.lines.extend(ply, mv);
                 }
             }
             if score >= window.beta {
@@ -194,35 +173,22 @@ impl<B: Searchable> Search<'_, '_, B> {
         Trial { mv, number, is_quiet: gain == 0, merit, gives_check: node.board.gives_check(mv) }
     }
 
-    /// Searches a move as cheaply as its place in the order allows, and again in full if it surprises.
     pub(super) fn search_move(
         &mut self,
         node: &Node<B>,
         trial: &Trial<B>,
         window: Window,
-        mut depth: i32,
+        depth: i32,
     ) -> Score {
-        let (ply, probe) = (node.ply + 1, Window::above(window.alpha).flipped());
-        let on_main_line = node.expect == Expect::Exact;
         let mut next = node.board.clone();
         next.apply(trial.mv);
         self.table.prefetch(next.key());
         self.enter(node.board, trial.mv, node.ply, trial.gives_check);
         self.frames[node.ply].is_afterthought = trial.is_quiet && trial.number > 1;
 
-        let mut score = INFINITE;
         let reduction = self.late_move_reduction(node, trial).min(depth - 1);
-        if reduction > 0 {
-            score = -self.node(&next, probe, depth - reduction, ply, Expect::Cut);
-            let excess = score - window.alpha;
-            depth += i32::from(excess > SURPRISE + 2 * depth) - i32::from(excess < depth && reduction > 1);
-        }
-        if score > window.alpha && !(on_main_line && trial.number == 1) {
-            score = -self.node(&next, probe, depth, ply, node.expect.of_reply());
-        }
-        if score > window.alpha && on_main_line {
-            score = -self.node(&next, window.flipped(), depth, ply, Expect::Exact);
-        }
+        let score = Scout { expect: node.expect, window, is_first: trial.number == 1, depth, reduction }
+            .search(|window, depth, expect| self.node(&next, window, depth, node.ply + 1, expect));
         self.path.pop();
         score
     }

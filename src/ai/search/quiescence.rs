@@ -1,17 +1,17 @@
 //! Plays out captures and answers to check, so that no position is evaluated in the middle of an exchange.
 
 use super::ordering::Picker;
-use super::selectivity::{estimate, margin};
+use super::selectivity::margin;
 use super::{MAX_PLY, Search, Searchable};
 use crate::ai::score::{DECISIVE, DRAW, FOUL, Score, Window, mated_at};
-use crate::ai::table::{Bound, Entry};
+use crate::ai::table::{Bound, Entry, estimate};
 
 /// A capture is skipped if it leaves the score this far short even when it wins its victim for nothing.
 const DELTA_MARGIN: Score = 115;
 
 impl<B: Searchable> Search<'_, '_, B> {
     pub(super) fn quiesce(&mut self, board: &B, mut window: Window, ply: usize) -> Score {
-        self.frames[ply].line.clear();
+        self.lines.clear(ply);
         if self.budget.spend() {
             return DRAW;
         }
@@ -72,7 +72,7 @@ impl<B: Searchable> Search<'_, '_, B> {
             best = best.max(score);
             if score > window.alpha {
                 (window.alpha, best_move) = (score, Some(mv));
-                self.extend_line(ply, mv);
+                self.lines.extend(ply, mv);
             }
             if score >= window.beta {
                 break;

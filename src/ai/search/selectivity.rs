@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
-use super::node::{Expect, Node, Trial};
+use super::node::{Node, Trial};
 use super::{Search, Searchable};
 use crate::ai::score::{DECISIVE, Score, Window, is_decisive};
-use crate::ai::table::{Bound, Entry};
+use crate::ai::scout::Expect;
+use crate::ai::table::{Bound, estimate};
 
 const REVERSE_FUTILITY_DEPTH: i32 = 8;
 const REVERSE_FUTILITY_MARGIN: Score = 50;
@@ -54,14 +55,6 @@ fn base_reduction(depth: i32, number: i32) -> i32 {
 #[inline(always)]
 pub fn margin<B: Searchable>(in_chess: Score) -> Score {
     in_chess * B::MARGIN_PERCENT / 100
-}
-
-/// The evaluation, unless an earlier search knows better.
-#[inline]
-pub fn estimate(eval: Score, entry: Option<Entry>) -> Score {
-    entry
-        .filter(|entry| !is_decisive(entry.score) && entry.settles(eval, eval))
-        .map_or(eval, |entry| entry.score)
 }
 
 pub enum Pruning {
