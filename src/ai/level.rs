@@ -1,7 +1,7 @@
 //! Levels of play. Below the top they are node budgets, so that load does not change their strength.
 
 use super::score::Score;
-use crate::rules::{GameHistory, Variant};
+use crate::rules::GameHistory;
 
 pub const MAX_LEVEL: u8 = 10;
 
@@ -40,6 +40,20 @@ const XIANGQI_STRENGTHS: [Strength; MAX_LEVEL as usize] = [
     Strength { nodes: u64::MAX, noise: 0 },
 ];
 
+/// Gomoku's network leads the search straight to the threats, and its scores swing widely.
+const GOMOKU_STRENGTHS: [Strength; MAX_LEVEL as usize] = [
+    Strength { nodes: 1, noise: 2_300 },
+    Strength { nodes: 40, noise: 1_180 },
+    Strength { nodes: 75, noise: 830 },
+    Strength { nodes: 170, noise: 440 },
+    Strength { nodes: 320, noise: 375 },
+    Strength { nodes: 470, noise: 350 },
+    Strength { nodes: 720, noise: 325 },
+    Strength { nodes: 920, noise: 310 },
+    Strength { nodes: 1_450, noise: 285 },
+    Strength { nodes: u64::MAX, noise: 0 },
+];
+
 /// Even the top level misjudges this much in the first plies, so that its games differ.
 const OPENING_NOISE: Score = 16;
 const OPENING_PLIES: usize = 8;
@@ -47,7 +61,11 @@ const OPENING_PLIES: usize = 8;
 impl Strength {
     /// `None` for level 0, which does not search.
     pub fn of(level: u8, history: &GameHistory) -> Option<Strength> {
-        let strengths = if history.variant() == Variant::Xiangqi { XIANGQI_STRENGTHS } else { STRENGTHS };
+        let strengths = match history {
+            GameHistory::Xiangqi(_) => XIANGQI_STRENGTHS,
+            GameHistory::Gomoku(_) => GOMOKU_STRENGTHS,
+            GameHistory::Jieqi(_) | GameHistory::Chess(_) => STRENGTHS,
+        };
         let strength = strengths[usize::from(level.min(MAX_LEVEL).checked_sub(1)?)];
         let least_noise = if history.ply() < OPENING_PLIES { OPENING_NOISE } else { 0 };
         Some(Strength { noise: strength.noise.max(least_noise), ..strength })

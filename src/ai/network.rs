@@ -1,4 +1,5 @@
-//! The small neural networks that judge xiangqi and chess. `tools/train` makes them.
+//! The small neural networks that judge positions. `tools/train` makes them. Gomoku's has
+//! [a shape of its own](super::gomoku::network), and xiangqi's and chess's are alike.
 //!
 //! One hidden layer is computed twice, as each side sees the game. Its units are clipped and squared, and
 //! weighed once for the middlegame and once for the endgame. What comes out corrects the material balance.
@@ -8,6 +9,7 @@ use fearless_simd::{i16x32, prelude::*};
 
 use super::score::Score;
 use super::search::Searchable;
+use super::searcher::Searcher;
 use crate::rules::Side;
 
 /// A full board has this [phase](Judged::phase), and a bare one zero.
@@ -20,14 +22,25 @@ pub const FULL_SCALE: i32 = 128;
 pub const UNIT_RANGE: i16 = 1_024;
 
 /// A squared unit is cut down to this range, so that the weighted sum fits 32 bits.
-const SQUARED_RANGE: i32 = 4_096;
+pub(super) const SQUARED_RANGE: i32 = 4_096;
 
 /// A unit times this, squared, has that range in its upper 16 bits, which one instruction gives.
 const STRETCH: i16 = 16;
 
 pub(super) const LANES: usize = 32;
 
-/// A game that a network judges.
+/// A game that has a network.
+pub trait Networked: Searcher {
+    /// How many a file holds, each in 16 bits, little-endian.
+    const WEIGHTS: usize;
+
+    /// The network in the binary.
+    const FILE: &[u8];
+
+    fn arrange(weights: &[i16]) -> Network;
+}
+
+/// A game whose network looks at its pieces.
 pub trait Judged: Searchable {
     const INPUTS: usize;
 
@@ -89,17 +102,15 @@ pub(super) type Row<const VECTORS: usize> = [Lanes; VECTORS];
 
 pub struct Network {
     inputs: Vec<Lanes>,
-    /// For each phase, the outputs' weights for both views.
     outputs: Vec<i16>,
 }
 
-impl Network {
-    /// Reads [`Judged::ROWS`] of little-endian 16-bit weights, if there are that many.
-    pub fn read<B: Judged>(bytes: &[u8]) -> Option<Network> {
-        if bytes.len() != B::ROWS * B::UNITS * size_of::<i16>() {
-            return None;
-        }
-        let weights: Vec<_> = bytes.as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes)).collect();
+impl<B: Judged> Networked for B {
+    const WEIGHTS: usize = B::ROWS * B::UNITS;
+    const FILE: &[u8] = B::TRAINED;
+
+    /// The outputs are blended for each phase.
+    fn arrange(weights: &[i16]) -> Network {
         let (inputs, outputs) = weights.split_at(2 * B::INPUTS * B::UNITS);
         let (middlegame, endgame) = outputs.split_at(2 * B::UNITS);
         let blend = |phase: i32| {
@@ -107,15 +118,29 @@ impl Network {
                 ((i32::from(middle) * phase + i32::from(end) * (FULL_PHASE - phase)) / FULL_PHASE) as i16
             })
         };
-        Some(Network {
-            inputs: inputs.as_chunks().0.iter().copied().map(Lanes).collect(),
-            outputs: (0..=FULL_PHASE).flat_map(blend).collect(),
-        })
+        Network::new(inputs, (0..=FULL_PHASE).flat_map(blend).collect())
+    }
+}
+
+impl Network {
+    pub(super) fn new(inputs: &[i16], outputs: Vec<i16>) -> Network {
+        Network { inputs: inputs.as_chunks().0.iter().copied().map(Lanes).collect(), outputs }
     }
 
-    pub(super) fn trained<B: Judged>() -> Network {
-        const { assert!(B::TRAINED.len() == B::ROWS * B::UNITS * size_of::<i16>()) };
-        Network::read::<B>(B::TRAINED).expect("the compiler has checked its length")
+    /// `None` if the file has another length than the game's.
+    pub fn read<B: Networked>(bytes: &[u8]) -> Option<Network> {
+        let weights: Vec<_> = bytes.as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes)).collect();
+        (bytes.len() == B::FILE.len()).then(|| B::arrange(&weights))
+    }
+
+    pub(super) fn trained<B: Networked>() -> Network {
+        const { assert!(B::FILE.len() == B::WEIGHTS * size_of::<i16>()) };
+        Network::read::<B>(B::FILE).expect("a file is as long as itself")
+    }
+
+    #[inline(always)]
+    pub(super) fn outputs(&self) -> &[i16] {
+        &self.outputs
     }
 
     /// By input: what it adds to its own side's view, and to the other's.
@@ -138,12 +163,17 @@ impl Network {
         let sums = sums.as_flattened().as_flattened();
         let mut lead = 0_i32;
         for (&sum, &weight) in sums.iter().zip(&self.outputs[phase as usize * sums.len()..][..sums.len()]) {
-            let unit = i32::from(sum.clamp(0, UNIT_RANGE) * STRETCH);
-            let square = ((unit * unit) >> i16::BITS) as i16;
-            lead = lead.wrapping_add(i32::from(square) * i32::from(weight));
+            lead = lead.wrapping_add(i32::from(squared(sum)) * i32::from(weight));
         }
         lead / SQUARED_RANGE
     }
+}
+
+/// The unit that a sum makes, up to [`SQUARED_RANGE`].
+#[inline(always)]
+pub(super) fn squared(sum: i16) -> i16 {
+    let unit = i32::from(sum.clamp(0, UNIT_RANGE) * STRETCH);
+    ((unit * unit) >> i16::BITS) as i16
 }
 
 /// Adds `row` to `sums` so many `times`. As vectors, the sums stay in registers.

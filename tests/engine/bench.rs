@@ -13,8 +13,8 @@ fn the_searches_are_unchanged() {
         [
             "xiangqi: 205107 nodes to depth 14",
             "jieqi: 189635 nodes to depth 4",
-            "gomoku: 450126 nodes to depth 12",
-            "renju: 764241 nodes to depth 12",
+            "gomoku: 234972 nodes to depth 15",
+            "renju: 127901 nodes to depth 15",
             "chess: 352795 nodes to depth 15",
         ]
     );

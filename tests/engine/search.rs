@@ -80,6 +80,40 @@ fn every_level_above_zero_takes_a_win_in_one_move() {
 }
 
 #[test]
+fn every_level_above_zero_blocks_a_four_and_an_open_three() {
+    for variant in [Variant::Gomoku, Variant::GomokuExact, Variant::Renju] {
+        for (moves, blocks) in [("h8 g8 i8 a1 j8 a3 k8", &["l8"][..]), ("h8 a1 i8 a3 j8", &["g8", "k8"])] {
+            let start = position(variant, None, moves);
+            for player in (1..MAX_LEVEL).flat_map(|level| (0..8).map(move |seed| (level, seed))) {
+                let (played, _) =
+                    Engine::default().choose(&start, player, UNHURRIED, &AtomicBool::new(false)).unwrap();
+                assert!(blocks.contains(&played.as_str()), "{player:?} played {played} in {}", start.fen());
+            }
+        }
+    }
+}
+
+/// The search leaves most moves out, which must never make it claim a win that is not there.
+#[test]
+fn a_win_that_a_short_gomoku_search_claims_holds_against_a_long_one() {
+    let mut claims = 0;
+    for (seed, variant) in (0..).zip([Variant::Gomoku, Variant::GomokuExact, Variant::Renju].repeat(4)) {
+        let mut game = position(variant, None, "h8");
+        while game.verdict().is_none() {
+            if let Assessment::Mate(moves @ 1..) = analyse(&game, 3_000, 1).lines[0].score {
+                claims += usize::from(moves > 3);
+                assert!(moves_to_win(game.clone()) <= moves, "{variant:?}: {}", game.fen());
+                break;
+            }
+            let (played, _) =
+                Engine::default().choose(&game, (5, seed), UNHURRIED, &AtomicBool::new(false)).unwrap();
+            game.play(&played).unwrap();
+        }
+    }
+    assert!(claims >= 6, "{claims}");
+}
+
+#[test]
 fn a_bare_king_is_mated_before_the_fifty_moves_are_up() {
     for fen in [
         "8/8/8/4k3/8/8/8/KQ6 w",

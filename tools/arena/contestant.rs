@@ -12,7 +12,7 @@ use qiju::ai::network::Network;
 use qiju::ai::protocol::{Outside, Pipe};
 use qiju::ai::{Analysis, Assessment, Engine, SearchLimits, SearchOptions};
 use qiju::rules::gomoku::{Point, Rule};
-use qiju::rules::{Board as _, GameHistory, Variant, chess, xiangqi};
+use qiju::rules::{Board as _, GameHistory, Variant, chess, gomoku, xiangqi};
 
 /// Nobody forfeits on time here: an engine that hangs ends the match, and one that is merely late plays on.
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -33,7 +33,7 @@ pub enum Contestant {
 #[derive(Clone, Default, PartialEq)]
 pub struct Settings {
     /// It deepens until it has searched this many positions, whatever the time.
-    pub nodes: Option<u64>,
+    nodes: Option<u64>,
     helpers: usize,
     /// How many times the match's time it gets.
     time_odds: Option<u32>,
@@ -141,7 +141,8 @@ fn read_network(path: &Path, variant: Variant) -> anyhow::Result<Network> {
     let network = match variant {
         Variant::Xiangqi => Network::read::<xiangqi::Board>(&bytes),
         Variant::Chess | Variant::Chess960 => Network::read::<chess::Board>(&bytes),
-        _ => bail!("only xiangqi and chess have a network"),
+        Variant::Gomoku | Variant::GomokuExact | Variant::Renju => Network::read::<gomoku::Board>(&bytes),
+        Variant::Jieqi => bail!("jieqi has no network"),
     };
     network.context("the network is for another game or shape")
 }

@@ -19,10 +19,8 @@ const OPENING_LEVEL: u8 = 2;
 const BALANCE_CHECK: SearchLimits =
     SearchLimits { nodes: 10_000, ..SearchLimits::within(Duration::from_secs(600)) };
 
-const QUICK_BALANCE_CHECK: SearchLimits = SearchLimits { nodes: 1_000, ..BALANCE_CHECK };
-
 /// In gomoku a level-looking opening is often a forced win, which only a deeper look shows.
-const DEEP_BALANCE_CHECK: SearchLimits = SearchLimits { nodes: 300_000, ..BALANCE_CHECK };
+const DEEP_BALANCE_CHECK: SearchLimits = SearchLimits { nodes: 50_000, ..BALANCE_CHECK };
 
 /// A game is won once both engines have seen the same side this far ahead for this many plies.
 const WINNING_LEAD: i32 = 900;
@@ -62,10 +60,9 @@ pub fn opening(rules: &Match, seed: u64) -> anyhow::Result<GameHistory> {
             let lines = Engine::default().analyse(&history, limits, &never).lines;
             lines.first().is_some_and(|best| best.score.centipawns().abs() <= rules.balance)
         };
-        let needs_deep_look = history.size().is_some() && !rules.is_rehearsal();
         if history.verdict().is_none()
-            && is_level(if rules.is_rehearsal() { QUICK_BALANCE_CHECK } else { BALANCE_CHECK })
-            && (!needs_deep_look || is_level(DEEP_BALANCE_CHECK))
+            && is_level(BALANCE_CHECK)
+            && (history.size().is_none() || is_level(DEEP_BALANCE_CHECK))
         {
             return Ok(history);
         }
@@ -111,15 +108,13 @@ pub fn play(
     let contestant = |side| if side == challengers_side { &rules.challenger } else { &rules.opponent };
     let seat = |side| contestant(side).sit_down(rules.variant, seed);
     let mut clocks = BySide::from_fn(|side| Clock::new(rules, contestant(side).time_odds()));
-    // One engine that plays both sides starts each search with what the last one found.
-    let seats = if rules.is_rehearsal() { &Side::BOTH[..1] } else { &Side::BOTH };
-    let mut movers = seats.iter().map(|&side| seat(side)).collect::<anyhow::Result<Vec<_>>>()?;
+    let mut movers = BySide([seat(Side::First)?, seat(Side::Second)?]);
     let mut chance = Xoshiro256PlusPlus::seed_from_u64(!seed);
     let mut leads = vec![None; history.ply()];
     let winner = loop {
         let mover = history.turn();
         let began = Instant::now();
-        let (text, score) = movers[mover as usize % seats.len()](&history, clocks[mover].limits())?;
+        let (text, score) = movers[mover](&history, clocks[mover].limits())?;
         clocks[mover].charge(began.elapsed());
         history
             .play_live(&text, chance.random())

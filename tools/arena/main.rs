@@ -10,12 +10,10 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use anyhow::Context;
 use clap::Parser;
-use qiju::ai::gomoku::evaluation;
 use qiju::rules::{Side, Variant};
 
-use self::contestant::{Contestant, Settings};
+use self::contestant::Contestant;
 use self::standings::{Hypotheses, Standings};
 
 /// A contestant is `qiju[:SETTING,...]`, `level:N`, `uci:COMMAND[,OPTION=VALUE...]` (also for UCCI) or
@@ -47,29 +45,13 @@ pub struct Match {
     /// The largest lead, in centipawns, that an opening may give
     #[arg(long, default_value_t = 60)]
     balance: i32,
-    /// Write the games here as PGN, with the movers' scores, for the tuner
+    /// Write the games here as PGN, with the movers' scores
     #[arg(long)]
     record: Option<PathBuf>,
-    /// Evaluate gomoku with these weights, instead of the built-in ones
-    #[arg(long)]
-    weights: Option<PathBuf>,
-}
-
-impl Match {
-    /// Self-play for the tuner, where many games count for more than fair ones.
-    fn is_rehearsal(&self) -> bool {
-        self.challenger == self.opponent
-            && matches!(self.challenger, Contestant::Qiju(Settings { nodes: Some(_), .. }))
-    }
 }
 
 fn main() -> anyhow::Result<()> {
     let rules = Match::parse();
-    if let Some(path) = &rules.weights {
-        let text = std::fs::read_to_string(path).with_context(|| path.display().to_string())?;
-        _ = evaluation::IN_USE
-            .set(evaluation::read(&text).context("the weights are not those of this evaluation")?);
-    }
     let record = rules.record.as_ref().map(File::create).transpose()?;
     let (next_pair, results) = (AtomicU64::new(0), Mutex::new((Standings::new(rules.sprt), record)));
     let play_pairs = || {
@@ -79,11 +61,8 @@ fn main() -> anyhow::Result<()> {
             let seed = rules.seed << 32 | pair;
             let opening = game::opening(&rules, seed)?;
             // A contestant that plays itself would only repeat its game, so it gets another opening.
-            let second = if rules.challenger == rules.opponent {
-                game::opening(&rules, !seed)?
-            } else {
-                opening.clone()
-            };
+            let second =
+                if rules.challenger == rules.opponent { game::opening(&rules, !seed)? } else { opening.clone() };
             let games = [
                 game::play(&rules, opening, Side::First, seed)?,
                 game::play(&rules, second, Side::Second, seed)?,

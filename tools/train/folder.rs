@@ -5,11 +5,13 @@ use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use qiju::rules::Variant;
 use serde::{Deserialize, Serialize};
 
 /// A game in about four bytes a position.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Game {
+    pub variant: Variant,
     pub start_fen: String,
     /// Each move, packed, and the score that its search gave for the mover.
     pub plies: Vec<(u16, i16)>,
@@ -88,7 +90,12 @@ mod tests {
 
     #[test]
     fn a_game_that_a_kill_cut_short_is_dropped_and_the_next_one_follows_the_whole_ones() {
-        let game = Game { start_fen: "start".into(), plies: vec![(700, -300), (8_000, 20)], half_points: 1 };
+        let game = Game {
+            variant: Variant::Renju,
+            start_fen: "start".into(),
+            plies: vec![(700, -300), (8_000, 20)],
+            half_points: 1,
+        };
         let bytes = postcard::to_allocvec(&game).unwrap();
         for written in 0..bytes.len() {
             let place = tempfile::tempdir().unwrap();

@@ -1,20 +1,19 @@
 //! Fits a network to games. Each thread finds the gradient of its own share of a batch.
 
+use std::ops::Range;
+
 use anyhow::ensure;
 use fearless_simd::{Level, dispatch};
-use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
 
+use super::Training;
 use super::adam::Adam;
-use super::examples::{Examples, Lesson};
-use super::model::Model;
-use super::{Trainable, Training};
-
-const BATCH: usize = 4_096;
-
-/// The first steps of the descent, in a unit's range.
-const STEP: f32 = 0.002;
+use super::block::{Block, ZERO};
+use super::examples::Examples;
+use super::lessons::Lesson;
+use super::trainable::Trainable;
 
 /// The newest games, one in this many, are kept out of the fit, to show whether it generalises.
 const HELD_OUT: usize = 100;
@@ -26,10 +25,11 @@ const GAMES_AT_A_TIME: usize = 16_384;
 /// a game's positions, which are much alike, over the epoch.
 const PASSES: u32 = 4;
 
-struct Learner {
+struct Learner<E> {
     chance: Xoshiro256PlusPlus,
-    examples: Examples,
-    slopes: Model,
+    examples: E,
+    slopes: Vec<Block>,
+    /// Of the epoch so far, over so many positions.
     error: f64,
     seen: usize,
 }
@@ -40,91 +40,84 @@ pub fn learn<B: Trainable>(
     mut games: Vec<Lesson<B>>,
     before: &[u8],
 ) -> anyhow::Result<Vec<u8>> {
-    let (mut chance, mut held_out) = (Xoshiro256PlusPlus::seed_from_u64(training.seed), Examples::default());
-    held_out.draw(&games.split_off(games.len() - games.len().div_ceil(HELD_OUT)), 1, &mut chance);
-    let positions: usize = games.iter().map(Lesson::positions).sum();
-    ensure!(positions >= BATCH && !held_out.list.is_empty(), "a network needs at least {BATCH} positions");
-    let held_out_error = |model: &Model| {
-        dispatch!(Level::new(), simd => model.assess(simd, &held_out, &held_out.list, None))
-            / held_out.list.len() as f64
+    ensure!(games.len() >= HELD_OUT, "a network needs at least {HELD_OUT} games");
+    let (mut chance, mut held_out) =
+        (Xoshiro256PlusPlus::seed_from_u64(training.seed), B::Examples::default());
+    draw(&mut held_out, &games.split_off(games.len() - games.len() / HELD_OUT), 1, &mut chance);
+    let held_out_error = |weights: &[Block]| {
+        dispatch!(Level::new(), simd => held_out.assess(simd, weights, 0..held_out.count(), None))
+            / held_out.count() as f64
     };
 
-    let sizes = typical_sizes::<B>(&held_out);
-    let is_new = before.iter().all(|&byte| byte == 0);
-    let mut model = if is_new { Model::random::<B>(&sizes, &mut chance) } else { Model::decode::<B>(before) };
-    let mut adam = Adam::new(Model::zero::<B>(), sizes, training.decay);
+    let (sizes, is_new) = (held_out.sizes(), before.iter().all(|&byte| byte == 0));
+    let mut weights =
+        if is_new { B::Examples::first_weights(&sizes, &mut chance) } else { B::Examples::decode(before) };
+    let mut adam = Adam::new(sizes, training.decay.unwrap_or(B::Examples::DECAY));
     let learner = |_| Learner {
         chance: Xoshiro256PlusPlus::from_rng(&mut chance),
-        examples: Examples::default(),
-        slopes: Model::zero::<B>(),
+        examples: B::Examples::default(),
+        slopes: vec![ZERO; weights.len()],
         error: 0.0,
         seen: 0,
     };
     let mut learners: Vec<_> = (0..training.threads()).map(learner).collect();
-    eprintln!("{positions} positions; held-out error {:.6}", held_out_error(&model));
+    eprintln!("held-out error {:.6}", held_out_error(&weights));
 
-    let (mut done, all) = (0, positions * training.epochs.get());
+    let (threads, mut left) = (learners.len(), 1.0);
+    let all_games = (games.len() * training.epochs.get()) as f64 * f64::from(PASSES);
     for epoch in 1..=training.epochs.get() {
         for _ in 0..PASSES {
             games.shuffle(&mut chance);
             for games in games.chunks(GAMES_AT_A_TIME) {
-                let batches = draw(&mut learners, games);
+                on_all_threads(&mut learners, |number, Learner { examples, chance, .. }| {
+                    draw(examples, &games[share(games.len(), number, threads)], PASSES, chance);
+                });
+                let positions: usize = learners.iter().map(|learner| learner.examples.count()).sum();
+                let batches = positions.div_ceil(B::Examples::BATCH);
                 for batch in 0..batches {
-                    let step = STEP * training.pace * (1.0 - done as f32 / all as f32).max(0.0);
-                    done += assess(&mut learners, &model, (batch, batches));
+                    assess(&mut learners, &weights, (batch, batches));
+                    let step = B::Examples::STEP * training.pace * left as f32;
                     let mut slopes: Vec<_> = learners.iter_mut().map(|learner| &mut learner.slopes).collect();
-                    dispatch!(Level::new(), _ => adam.descend(&mut model, &mut slopes, step));
+                    dispatch!(Level::new(), _ => adam.descend(&mut weights, &mut slopes, step));
+                    left -= games.len() as f64 / batches as f64 / all_games;
                 }
             }
         }
         let error: f64 = learners.iter_mut().map(|learner| std::mem::take(&mut learner.error)).sum();
-        eprintln!(
-            "epoch {epoch}: error {:.6}; held-out error {:.6}",
-            error / positions as f64,
-            held_out_error(&model)
-        );
+        let seen: usize = learners.iter_mut().map(|learner| std::mem::take(&mut learner.seen)).sum();
+        let (error, held_out_error) = (error / seen as f64, held_out_error(&weights));
+        eprintln!("epoch {epoch}: {seen} positions; error {error:.6}; held-out error {held_out_error:.6}");
     }
-    Ok(model.encode())
+    Ok(B::Examples::encode(&weights))
 }
 
-/// Shares the games out, and gives the number of batches that their positions make.
-fn draw<B: Trainable>(learners: &mut [Learner], games: &[Lesson<B>]) -> usize {
-    let threads = learners.len();
-    on_all_threads(learners, |number, Learner { examples, chance, .. }| {
-        dispatch!(Level::new(), _ => examples.draw(share(games, number, threads), PASSES, chance));
+/// Makes `examples` one in `parts` of the games' positions, in no order.
+fn draw<B: Trainable>(examples: &mut B::Examples, games: &[Lesson<B>], parts: u32, chance: &mut impl Rng) {
+    examples.clear();
+    dispatch!(Level::new(), _ => for game in games {
+        game.draw(examples, parts, chance);
     });
-    learners.iter().map(|learner| learner.examples.list.len()).sum::<usize>().div_ceil(BATCH)
+    examples.shuffle(chance);
 }
 
-/// Finds the slopes of one batch, and gives its size.
-fn assess(learners: &mut [Learner], model: &Model, (batch, batches): (usize, usize)) -> usize {
+/// Finds the slopes of one batch.
+fn assess<E: Examples>(learners: &mut [Learner<E>], weights: &[Block], (batch, batches): (usize, usize)) {
     on_all_threads(learners, |_, Learner { examples, slopes, error, seen, .. }| {
-        let part = share(&examples.list, batch, batches);
-        *error += dispatch!(Level::new(), simd => model.assess(simd, examples, part, Some(slopes)));
-        *seen = part.len();
+        let part = share(examples.count(), batch, batches);
+        *seen += part.len();
+        *error += dispatch!(Level::new(), simd => examples.assess(simd, weights, part, Some(slopes)));
     });
-    learners.iter().map(|learner| learner.seen).sum()
 }
 
-fn share<T>(items: &[T], number: usize, shares: usize) -> &[T] {
-    &items[items.len() * number / shares..items.len() * (number + 1) / shares]
+fn share(items: usize, number: usize, shares: usize) -> Range<usize> {
+    items * number / shares..items * (number + 1) / shares
 }
 
-fn on_all_threads(learners: &mut [Learner], work: impl Fn(usize, &mut Learner) + Sync) {
+fn on_all_threads<T: Send>(learners: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
     let (work, mut learners) = (&work, learners.iter_mut().enumerate());
     std::thread::scope(|scope| {
         let own = learners.next();
         learners.for_each(|(number, learner)| drop(scope.spawn(move || work(number, learner))));
         own.into_iter().for_each(|(number, learner)| work(number, learner));
     });
-}
-
-/// How many times each input counts when it counts at all.
-fn typical_sizes<B: Trainable>(examples: &Examples) -> Vec<f32> {
-    let mut totals = vec![(1.0, 1.0); B::INPUTS];
-    for &([index, _], times) in &examples.inputs {
-        let (sum, seen) = &mut totals[usize::from(index)];
-        (*sum, *seen) = (*sum + times, *seen + 1.0);
-    }
-    totals.into_iter().map(|(sum, seen)| sum / seen).collect()
 }

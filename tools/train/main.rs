@@ -1,37 +1,42 @@
-//! Makes the network of xiangqi or chess. In each round the engine plays itself, and the network learns from the games.
+//! Makes the network of xiangqi, gomoku or chess. In each round the engine plays itself, and the network learns from the games.
 //!
 //! All that is done is kept in a folder, as `1.games`, `1.network`, `2.games` and so on. The same command goes on
 //! from there, however the last one ended.
 
 mod adam;
+mod block;
 mod examples;
 mod folder;
 mod learning;
-mod model;
+mod lessons;
+mod lines;
 mod openings;
+mod pieces;
 mod selfplay;
+mod trainable;
 
 use std::num::NonZero;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use clap::Parser;
-use qiju::ai::network::{Judged, Network};
-use qiju::rules::{GameHistory, History, Variant, chess, xiangqi};
+use qiju::ai::network::Network;
+use qiju::rules::{Variant, chess, gomoku, xiangqi};
 
 use self::folder::Folder;
 use self::openings::Openings;
+use self::trainable::Trainable;
 
 #[derive(Parser)]
 pub struct Training {
-    /// xiangqi or chess
+    /// xiangqi, gomoku (for all its rules) or chess
     variant: Variant,
     /// Where the games and networks are kept
     folder: PathBuf,
     /// Files of records, in any format that can be imported, whose openings the games start from
     #[arg(long, num_args = 1..)]
     openings: Vec<PathBuf>,
-    /// Start from no knowledge but the material, instead of from the built-in network
+    /// Start from no knowledge but the material, or in gomoku the threats, instead of from the built-in network
     #[arg(long)]
     afresh: bool,
     #[arg(long, default_value_t = 6)]
@@ -53,9 +58,9 @@ pub struct Training {
     /// How much the rest of a game counts, against the search's score at each ply. At 1 only the result counts
     #[arg(long, default_value_t = 0.7)]
     hindsight: f32,
-    /// How strongly the weights shrink. Fewer games need more
-    #[arg(long, default_value_t = 0.2)]
-    decay: f32,
+    /// How strongly the weights shrink. Fewer games need more. By default 0.2, and in gomoku 0.03
+    #[arg(long)]
+    decay: Option<f32>,
     /// By default one for each core
     #[arg(long)]
     threads: Option<NonZero<usize>>,
@@ -70,35 +75,13 @@ impl Training {
     }
 }
 
-/// A game that has a network.
-pub trait Trainable: Judged {
-    const VARIANT: Variant;
-
-    fn history_of(game: GameHistory) -> Option<History<Self>>;
-}
-
-impl Trainable for xiangqi::Board {
-    const VARIANT: Variant = Variant::Xiangqi;
-
-    fn history_of(game: GameHistory) -> Option<History<Self>> {
-        if let GameHistory::Xiangqi(history) = game { Some(history) } else { None }
-    }
-}
-
-impl Trainable for chess::Board {
-    const VARIANT: Variant = Variant::Chess;
-
-    fn history_of(game: GameHistory) -> Option<History<Self>> {
-        if let GameHistory::Chess(history) = game { Some(history) } else { None }
-    }
-}
-
 fn main() -> anyhow::Result<()> {
     let training = &Training::parse();
     let newest = match training.variant {
         Variant::Xiangqi => train::<xiangqi::Board>(training)?,
         Variant::Chess => train::<chess::Board>(training)?,
-        _ => bail!("only xiangqi and chess have a network"),
+        Variant::Gomoku => train::<gomoku::Board>(training)?,
+        _ => bail!("the networks are those of xiangqi, gomoku and chess"),
     };
     println!("{}", newest.display());
     Ok(())
@@ -107,7 +90,7 @@ fn main() -> anyhow::Result<()> {
 /// Gives the path of the last round's network.
 fn train<B: Trainable>(training: &Training) -> anyhow::Result<PathBuf> {
     let (folder, openings) = (Folder::open(&training.folder)?, Openings::<B>::read(&training.openings)?);
-    let mut weights = if training.afresh { vec![0; B::TRAINED.len()] } else { B::TRAINED.to_vec() };
+    let mut weights = if training.afresh { vec![0; B::FILE.len()] } else { B::FILE.to_vec() };
     for round in 1..=training.rounds {
         if let Some(finished) = folder.network(round)? {
             weights = finished;
@@ -118,7 +101,7 @@ fn train<B: Trainable>(training: &Training) -> anyhow::Result<PathBuf> {
         selfplay::play(training, &openings, player.into(), folder.games(round)?)?;
         let mut games = Vec::new();
         for round in round.saturating_sub(training.window.get()) + 1..=round {
-            games.extend(examples::lessons::<B>(&folder.games(round)?.read()?, training.hindsight)?);
+            games.extend(lessons::lessons::<B>(&folder.games(round)?.read()?, training.hindsight)?);
         }
         eprintln!("round {round}: learning from {} games", games.len());
         weights = learning::learn(training, games, &weights)?;
@@ -149,8 +132,9 @@ mod tests {
     }
 
     #[test]
-    fn both_games_are_trained() {
+    fn every_game_is_trained() {
         goes_from_nothing_to_a_network_and_on_from_there::<xiangqi::Board>();
+        goes_from_nothing_to_a_network_and_on_from_there::<gomoku::Board>();
         goes_from_nothing_to_a_network_and_on_from_there::<chess::Board>();
     }
 }

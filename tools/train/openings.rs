@@ -5,17 +5,15 @@ use std::path::PathBuf;
 
 use anyhow::{Context, anyhow, ensure};
 use qiju::record::{self, Hints};
-use qiju::rules::{GameHistory, History, Setup};
+use qiju::rules::History;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
-use super::Trainable;
+use super::trainable::{Trainable, position};
 
 const LONGEST_OPENING: usize = 40;
 
-/// After a known opening, and without one.
-const FEW_RANDOM_PLIES: RangeInclusive<usize> = 1..=3;
-const MANY_RANDOM_PLIES: RangeInclusive<usize> = 6..=9;
+const RANDOM_PLIES: RangeInclusive<usize> = 1..=3;
 
 /// One game in so many has no known opening, since many opponents have none either.
 const GAMES_PER_WILD_ONE: u32 = 5;
@@ -23,13 +21,6 @@ const GAMES_PER_WILD_ONE: u32 = 5;
 pub struct Openings<B: Trainable> {
     start: B,
     known: Vec<History<B>>,
-}
-
-/// The position of a FEN, or the usual start.
-pub fn position<B: Trainable>(fen: Option<&str>) -> anyhow::Result<B> {
-    let game = GameHistory::compose(Setup { variant: B::VARIANT, size: None, fen })
-        .map_err(|error| anyhow!("{} is no position of this game: {error:?}", fen.unwrap_or_default()))?;
-    Ok(B::history_of(game).context("the variant has another board")?.start().clone())
 }
 
 impl<B: Trainable> Openings<B> {
@@ -46,21 +37,18 @@ impl<B: Trainable> Openings<B> {
             ensure!(known.len() > before, "{name} holds no game of {}", B::VARIANT.name().en);
             eprintln!("{name}: {} openings in {} records", known.len() - before, file.count());
         }
-        Ok(Openings { start: position(None)?, known })
+        Ok(Openings { start: position(B::VARIANT, None)?, known })
     }
 
     /// The game may be over there.
     pub fn draw(&self, chance: &mut impl Rng) -> B {
-        let (mut board, plies) = match self.known.choose(chance) {
-            Some(game) if !chance.random_ratio(1, GAMES_PER_WILD_ONE) => {
-                let board = game.boards().nth(chance.random_range(0..=game.moves().len()));
-                (board.unwrap_or_else(|| self.start.clone()), FEW_RANDOM_PLIES)
-            }
-            _ => (self.start.clone(), MANY_RANDOM_PLIES),
+        let Some(game) = self.known.choose(chance).filter(|_| !chance.random_ratio(1, GAMES_PER_WILD_ONE))
+        else {
+            return B::wild_opening(&self.start, chance);
         };
-        for _ in 0..chance.random_range(plies) {
-            board.legal_moves().choose(chance).into_iter().for_each(|&mv| board.apply(mv));
-        }
+        let board = game.boards().nth(chance.random_range(0..=game.moves().len()));
+        let mut board = board.unwrap_or_else(|| self.start.clone());
+        board.play_at_random(RANDOM_PLIES, chance);
         board
     }
 }

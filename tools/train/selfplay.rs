@@ -10,9 +10,10 @@ use qiju::rules::{History, Side};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use super::Training;
 use super::folder::{Game, GameFile};
 use super::openings::Openings;
-use super::{Trainable, Training};
+use super::trainable::Trainable;
 
 /// A search may take this many times its nodes to finish its depth.
 const OVERRUN: u64 = 4;
@@ -75,14 +76,14 @@ fn play_out<B: Trainable>(engine: &mut Engine, start: B, limits: SearchLimits) -
         if plies.is_empty() && score.abs() > LARGEST_FIRST_LEAD {
             return None;
         }
-        plies.push((B::pack(mv), score as i16));
+        plies.push((B::packed(mv), score as i16));
         leads.push(if history.board().turn() == Side::First { score } else { -score });
         history.push(mv);
 
         let lately = |plies: usize, holds: fn(i32) -> bool| {
             leads.len() >= plies && leads.iter().rev().take(plies).all(|&lead| holds(lead))
         };
-        let idle = history.board().reversible_plies();
+        let idle = history.board().idle_plies();
         match history.verdict() {
             Some(outcome) => break outcome.winner,
             None if lately(WINNING_PLIES, |lead| lead >= WINNING_LEAD) => break Some(Side::First),
@@ -95,5 +96,5 @@ fn play_out<B: Trainable>(engine: &mut Engine, start: B, limits: SearchLimits) -
         }
     };
     let half_points = winner.map_or(1, |winner| if winner == Side::First { 2 } else { 0 });
-    Some(Game { start_fen: history.start().fen(), plies, half_points })
+    Some(Game { variant: history.start().variant(), start_fen: history.start().fen(), plies, half_points })
 }

@@ -1,126 +1,111 @@
 //! The search's board. For every empty point it knows what a stone of either side would make there, and it
 //! keeps that up to date as stones are placed and lifted.
 
-use arrayvec::ArrayVec;
-
-use super::evaluation::{FINENESS, tempo};
-use super::shapes::{
-    BLOCKED, OWN, Prospect, SIGHT, Shape, THREATS, Threat, line_shapes, offsets, place, prospect_index,
-    prospects,
-};
-use crate::ai::score::Score;
-use crate::rules::gomoku::{Board, Point};
+use super::cell::{CELLS, Cell, CellSet, STEPS, STRIDE, bits};
+use super::shapes::{Lines, Prospect, Prospects, Ray, SIGHT, Shape, Shapes, THREATS, Threat};
+use crate::rules::gomoku::{Board, Point, Rule};
 use crate::rules::{Board as _, BySide, Side};
 
-/// Rows are this far apart, which leaves a margin of [`SIGHT`] around the largest board.
-const STRIDE: usize = 32;
-const CELLS: usize = STRIDE * STRIDE;
-const STEPS: [isize; 4] = [1, STRIDE as isize, STRIDE as isize + 1, STRIDE as isize - 1];
-
-/// A point, as an index with that margin. It is never zero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cell(pub u16);
-
-pub type Cells = ArrayVec<Cell, { Point::COUNT }>;
-
-impl Cell {
-    pub fn at(point: Point) -> Cell {
-        Cell(((point.row as isize + SIGHT) * STRIDE as isize + point.column as isize + SIGHT) as u16)
-    }
-
-    pub fn point(self) -> Point {
-        Point {
-            column: (self.index() % STRIDE) as i8 - SIGHT as i8,
-            row: (self.index() / STRIDE) as i8 - SIGHT as i8,
-        }
-    }
-
-    fn index(self) -> usize {
-        usize::from(self.0) % CELLS
-    }
-
-    fn step(self, direction: usize, times: isize) -> Cell {
-        Cell((self.0 as isize + STEPS[direction] * times) as u16)
-    }
-
-    /// Whether the two could be part of one five.
-    pub fn is_in_line_with(self, other: Cell) -> bool {
-        let (a, b) = (self.point(), other.point());
-        let (columns, rows) = (a.column.abs_diff(b.column), a.row.abs_diff(b.row));
-        columns.max(rows) <= 4 && (columns == 0 || rows == 0 || columns == rows)
-    }
+/// How one side sees an empty point. The view of a taken one is left as it was, for when the stone is lifted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct View {
+    /// By direction: forwards, and backwards.
+    rays: [[Ray; 2]; 4],
+    pub patterns: [u16; 4],
+    pub shapes: Shapes,
+    pub prospect: Prospect,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Spot {
-    is_empty: bool,
-    /// By direction, the line's code as each side sees it.
-    codes: [BySide<u16>; 4],
-    shapes: BySide<[Shape; 4]>,
-    prospects: BySide<Prospect>,
-}
-
-/// One side's prospects over all empty points.
+/// One side's tables, and the empty points on which it threatens something.
 struct Outlook {
-    line_shapes: &'static [Shape],
-    prospects: &'static [Prospect],
-    worth: [Score; 2],
+    lines: &'static Lines,
+    prospects: &'static Prospects,
     counts: [u16; THREATS],
-    /// By threat and row, a bit for each column.
-    rows: [[u32; STRIDE]; THREATS],
+    threats: [CellSet; THREATS],
 }
 
 impl Outlook {
-    /// Adds a point's prospect with a `sign` of 1, and takes it away with -1.
+    /// Adds a point's threat with a `sign` of 1, and takes it away with -1.
     #[inline]
-    fn count(&mut self, cell: Cell, prospect: Prospect, sign: i16) {
-        let threat = prospect.threat as usize;
-        self.worth = [0, 1].map(|waits| self.worth[waits] + Score::from(sign * prospect.worth[waits]));
-        self.counts[threat] = self.counts[threat].wrapping_add_signed(sign);
-        self.rows[threat][cell.index() / STRIDE] ^= 1 << (cell.index() % STRIDE);
+    fn count(&mut self, cell: Cell, threat: Threat, sign: i16) {
+        self.counts[threat as usize] = self.counts[threat as usize].wrapping_add_signed(sign);
+        self.threats[threat as usize].toggle(cell);
+    }
+
+    #[inline(always)]
+    fn recount(&mut self, cell: Cell, before: Prospect, after: Prospect) {
+        if before.threat != after.threat {
+            self.count(cell, before.threat, -1);
+            self.count(cell, after.threat, 1);
+        }
+    }
+
+    /// Works out all that follows from a line's new rays.
+    #[inline(always)]
+    fn look_along(&mut self, cell: Cell, view: &mut View, direction: usize, rays: [Ray; 2]) {
+        let (line, before) = (self.lines.of(rays[0], rays[1]), view.prospect);
+        (view.rays[direction], view.patterns[direction]) = (rays, line.pattern);
+        view.shapes.set(direction, line.shape);
+        view.prospect = self.prospects.of(view.shapes);
+        self.recount(cell, before, view.prospect);
     }
 }
 
 pub struct Field {
     board: Board,
-    spots: Box<[Spot; CELLS]>,
+    /// By direction and [track](Cell::on_track), a bit for each empty point.
+    tracks: [[u32; 2 * STRIDE]; 4],
+    black: CellSet,
+    views: Box<[BySide<View>; CELLS]>,
     outlooks: BySide<Outlook>,
-    tempo: Score,
+    /// What the moves so far have overwritten, and where each one's part of that starts.
+    journal: Vec<(Cell, BySide<View>)>,
+    journal_starts: Vec<usize>,
 }
 
 impl Field {
     pub fn new(board: &Board) -> Field {
         let outlooks = BySide::from_fn(|side| Outlook {
-            line_shapes: line_shapes(board.rule().allows_overline(side)),
-            prospects: prospects(board.rule().has_fouls(side)),
-            worth: [0; 2],
+            lines: Lines::where_overline(board.rule().allows_overline(side)),
+            prospects: Prospects::where_fouls(board.rule().has_fouls(side)),
             counts: [0; THREATS],
-            rows: [[0; STRIDE]; THREATS],
+            threats: [CellSet::default(); THREATS],
         });
         let mut field = Field {
             board: board.clone(),
-            spots: Box::new([Spot::default(); CELLS]),
+            tracks: [[0; _]; _],
+            black: CellSet::default(),
+            views: Box::new([BySide::default(); CELLS]),
             outlooks,
-            tempo: tempo(),
+            journal: Vec::new(),
+            journal_starts: Vec::new(),
         };
-        for cell in board.points().map(Cell::at) {
-            let code = |direction, side| {
-                let digit = |point| {
-                    if board.stone(point) == Some(side) {
-                        OWN
-                    } else {
-                        BLOCKED * u16::from(!board.is_free(point))
-                    }
-                };
-                offsets(SIGHT).map(|offset| place(offset) * digit(cell.step(direction, offset).point())).sum()
-            };
-            field.spots[cell.index()].codes =
-                std::array::from_fn(|direction| BySide::from_fn(|side| code(direction, side)));
-            if board.is_free(cell.point()) {
-                field.open(cell);
-            }
+        board.points().for_each(|point| field.lay_out(point));
+        for point in board.points().filter(|&point| !board.is_free(point)) {
+            field.fill(Cell::at(point), board.stone(point));
+            field.journal.clear();
         }
         field
+    }
+
+    /// Adds a point of the empty board.
+    fn lay_out(&mut self, point: Point) {
+        let (cell, last) = (Cell::at(point), self.board.size() - 1);
+        let (left, below) = (point.column as usize, point.row as usize);
+        let (right, above) = (last - left, last - below);
+        let room = [
+            [right, left],
+            [above, below],
+            [right.min(above), left.min(below)],
+            [right.min(below), left.min(above)],
+        ];
+        self.toggle(cell, None, 1);
+        for side in Side::BOTH {
+            for (direction, room) in room.into_iter().enumerate() {
+                let view = &mut self.views[cell.index()][side];
+                self.outlooks[side].look_along(cell, view, direction, room.map(Ray::clear));
+            }
+        }
     }
 
     pub fn turn(&self) -> Side {
@@ -131,24 +116,36 @@ impl Field {
         self.board.key()
     }
 
-    /// From the side to move.
-    pub fn evaluate(&self) -> Score {
-        (self.outlooks[self.turn()].worth[0] - self.outlooks[!self.turn()].worth[1] + self.tempo) / FINENESS
+    pub fn rule(&self) -> Rule {
+        self.board.rule()
     }
 
-    pub fn shapes(&self, cell: Cell, side: Side) -> [Shape; 4] {
-        self.spots[cell.index()].shapes[side]
+    /// How far along its lines a stone makes a difference.
+    pub fn reach(&self) -> usize {
+        SIGHT - usize::from(self.rule() == Rule::Freestyle)
     }
 
+    #[inline(always)]
+    pub fn empty_cells(&self) -> CellSet {
+        CellSet(std::array::from_fn(|row| self.tracks[0][row]))
+    }
+
+    pub fn black_stones(&self) -> CellSet {
+        self.black
+    }
+
+    #[inline]
+    pub fn view(&self, cell: Cell, side: Side) -> &View {
+        &self.views[cell.index()][side]
+    }
+
+    #[inline]
     pub fn prospect(&self, cell: Cell, side: Side) -> Prospect {
-        self.spots[cell.index()].prospects[side]
-    }
-
-    pub fn empty_cells(&self) -> impl Iterator<Item = Cell> {
-        self.board.points().map(Cell::at).filter(|cell| self.spots[cell.index()].is_empty)
+        self.view(cell, side).prospect
     }
 
     /// Whether `side` may play on an empty cell.
+    #[inline]
     pub fn allows(&self, side: Side, cell: Cell) -> bool {
         !self.prospect(cell, side).may_be_foul || self.board.foul(cell.point()).is_none()
     }
@@ -157,131 +154,161 @@ impl Field {
     #[inline]
     pub fn threats(&self, side: Side, threat: Threat) -> impl Iterator<Item = Cell> {
         let outlook = &self.outlooks[side];
-        let (rows, mut row, mut bits) = (&outlook.rows[threat as usize], SIGHT as usize - 1, 0_u32);
+        let (CellSet(rows), mut row, mut columns) = (&outlook.threats[threat as usize], SIGHT - 1, 0_u32);
         let cells = (0..outlook.counts[threat as usize]).map(move |_| {
-            while bits == 0 {
+            while columns == 0 {
                 row += 1;
-                bits = rows[row];
+                columns = rows[row];
             }
-            let column = bits.trailing_zeros() as usize;
-            bits &= bits - 1;
-            Cell((row * STRIDE + column) as u16)
+            let column = columns.trailing_zeros() as usize;
+            columns &= columns - 1;
+            Cell::new(row, column)
         });
         cells.filter(move |&cell| self.allows(side, cell))
     }
 
     /// The cells on which a stone spoils the fours that `side` could make on `cell`.
     pub fn spoilers(&self, side: Side, cell: Cell) -> impl Iterator<Item = Cell> {
-        let has_four = move |cell: Cell, direction: usize| {
-            self.spots[cell.index()].is_empty && self.shapes(cell, side)[direction] >= Shape::ClosedFour
-        };
+        let has_four =
+            move |cell, direction| self.view(cell, side).shapes.along(direction) >= Shape::ClosedFour;
         let along = move |direction| {
-            offsets(4)
-                .map(move |offset| cell.step(direction, offset))
-                .filter(move |&other| has_four(other, direction))
+            let near = [0, 1].into_iter().flat_map(move |way| self.empty_beyond(cell, direction, way, 4));
+            near.map(|(other, _)| other).filter(move |&other| has_four(other, direction))
         };
         (0..STEPS.len()).filter(move |&direction| has_four(cell, direction)).flat_map(along).chain([cell])
+    }
+
+    /// The empty cells within `reach`, forwards or backwards, with their distances.
+    #[inline(always)]
+    fn empty_beyond(
+        &self,
+        cell: Cell,
+        direction: usize,
+        way: usize,
+        reach: usize,
+    ) -> impl Iterator<Item = (Cell, usize)> + use<> {
+        let (track, place) = cell.on_track(direction);
+        let first = if way == 0 { 1 } else { -(reach as isize) };
+        let empty = self.tracks[direction][track] >> place.wrapping_add_signed(first) & ((1 << reach) - 1);
+        let offsets = bits(empty).map(move |nth| first + nth as isize);
+        offsets.map(move |offset| (cell.step(direction, offset), offset.unsigned_abs()))
     }
 
     pub fn play(&mut self, cell: Cell) {
         let side = self.turn();
         self.board.put(side, cell.point());
         self.board.pass();
-        let spot = &mut self.spots[cell.index()];
-        spot.is_empty = false;
-        Side::BOTH.into_iter().for_each(|side| self.outlooks[side].count(cell, spot.prospects[side], -1));
-        self.recode(cell, side, 1);
+        self.journal_starts.push(self.journal.len());
+        self.fill(cell, Some(side));
     }
 
+    /// Takes back the last move.
     pub fn undo(&mut self, cell: Cell) {
         self.board.pass();
         let side = self.turn();
         self.board.lift(side, cell.point());
-        self.recode(cell, side, u16::MAX);
-        self.open(cell);
+        self.toggle(cell, Some(side), 1);
+        let start = self.journal_starts.pop().unwrap_or_default();
+        for &(other, ref before) in &self.journal[start..] {
+            let views = &mut self.views[other.index()];
+            for side in Side::BOTH {
+                self.outlooks[side].recount(other, views[side].prospect, before[side].prospect);
+            }
+            *views = *before;
+        }
+        self.journal.truncate(start);
     }
 
-    /// Works out the prospects of a cell that has become empty.
-    fn open(&mut self, cell: Cell) {
-        let spot = &mut self.spots[cell.index()];
-        spot.is_empty = true;
+    /// Notes that a cell becomes empty, with a `sign` of 1, or stops being so, with -1.
+    #[inline(always)]
+    fn toggle(&mut self, cell: Cell, stone: Option<Side>, sign: i16) {
+        for direction in 0..STEPS.len() {
+            let (track, place) = cell.on_track(direction);
+            self.tracks[direction][track] ^= 1 << place;
+        }
+        if stone == Some(Side::First) {
+            self.black.toggle(cell);
+        }
         for side in Side::BOTH {
-            let outlook = &mut self.outlooks[side];
-            spot.shapes[side] = spot.codes.map(|code| outlook.line_shapes[usize::from(code[side])]);
-            spot.prospects[side] = outlook.prospects[prospect_index(spot.shapes[side])];
-            outlook.count(cell, spot.prospects[side], 1);
+            self.outlooks[side].count(cell, self.views[cell.index()][side].prospect.threat, sign);
         }
     }
 
-    /// Tells the lines through `cell` of a stone of `owner`: one that came if `sign` is 1, or left if it is -1.
-    #[inline]
-    fn recode(&mut self, cell: Cell, owner: Side, sign: u16) {
-        const OFFSETS: [isize; 10] = [-5, -4, -3, -2, -1, 1, 2, 3, 4, 5];
-        let digits = BySide::from_fn(|side| sign.wrapping_mul(if side == owner { OWN } else { BLOCKED }));
-        for direction in 0..STEPS.len() {
-            let mut place = 1_u16;
-            for offset in OFFSETS {
-                let other = cell.step(direction, -offset);
-                let spot = &mut self.spots[other.index()];
-                for side in Side::BOTH {
-                    let (code, outlook) = (&mut spot.codes[direction][side], &mut self.outlooks[side]);
-                    *code = code.wrapping_add(digits[side].wrapping_mul(place));
-                    if spot.is_empty
-                        && std::mem::replace(
-                            &mut spot.shapes[side][direction],
-                            outlook.line_shapes[usize::from(*code)],
-                        ) != spot.shapes[side][direction]
-                    {
-                        outlook.count(other, spot.prospects[side], -1);
-                        spot.prospects[side] = outlook.prospects[prospect_index(spot.shapes[side])];
-                        outlook.count(other, spot.prospects[side], 1);
-                    }
-                }
-                place = place.wrapping_mul(3);
+    /// A stone without an owner is in the way of both sides.
+    fn fill(&mut self, cell: Cell, owner: Option<Side>) {
+        self.toggle(cell, owner, -1);
+        self.tell_line::<0>(cell, owner);
+        self.tell_line::<1>(cell, owner);
+        self.tell_line::<2>(cell, owner);
+        self.tell_line::<3>(cell, owner);
+    }
+
+    /// The direction is a constant, so that the compiler works out all that follows from it.
+    #[inline(always)]
+    fn tell_line<const DIRECTION: usize>(&mut self, cell: Cell, owner: Option<Side>) {
+        self.tell_ray::<DIRECTION, 0>(cell, owner);
+        self.tell_ray::<DIRECTION, 1>(cell, owner);
+    }
+
+    #[inline(always)]
+    fn tell_ray<const DIRECTION: usize, const WAY: usize>(&mut self, cell: Cell, owner: Option<Side>) {
+        for (other, distance) in self.empty_beyond(cell, DIRECTION, WAY, self.reach()) {
+            let views = &mut self.views[other.index()];
+            self.journal.push((other, *views));
+            for side in Side::BOTH {
+                let mut rays = views[side].rays[DIRECTION];
+                rays[1 - WAY] = rays[1 - WAY].with_stone(distance, owner == Some(side));
+                self.outlooks[side].look_along(other, &mut views[side], DIRECTION, rays);
             }
         }
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use rand::SeedableRng;
-    use rand::rngs::Xoshiro256PlusPlus;
-    use rand::seq::IteratorRandom;
+impl Field {
+    /// Plays at random on boards of each rule, as a search does: a move is tried and taken back, and then another
+    /// is played. `begin` gives what looks at each position of one game.
+    pub fn wander<F: FnMut(&Field, &Board)>(mut begin: impl FnMut() -> F) {
+        use rand::SeedableRng;
+        use rand::seq::IteratorRandom;
 
-    use super::*;
-    use crate::ai::gomoku::evaluation::{observe, weights};
-    use crate::rules::gomoku::Rule;
-
-    #[test]
-    fn the_incremental_tables_agree_with_the_referee_and_with_a_fresh_count() {
-        let mut chance = Xoshiro256PlusPlus::seed_from_u64(1);
-        for rule in [Rule::Freestyle, Rule::Exact, Rule::Renju].repeat(10) {
-            let mut field = Field::new(&Board::empty(rule, 9));
-            for _ in 0..60 {
-                let [taken_back, kept] = [(); 2].map(|()| field.empty_cells().choose(&mut chance).unwrap());
-                field.play(taken_back);
-                field.undo(taken_back);
-                field.play(kept);
-                let terms = observe(&field.board).into_iter().zip(weights());
-                assert_eq!(
-                    field.evaluate(),
-                    terms.map(|(times, weight)| times * weight).sum::<Score>() / FINENESS
-                );
-                for (cell, side) in field.empty_cells().flat_map(|cell| Side::BOTH.map(|side| (cell, side))) {
-                    let (wins, is_foul) = (
-                        field.board.winning_run(side, cell.point()).is_some(),
-                        field.board.foul(cell.point()).is_some(),
-                    );
-                    assert_eq!(field.threats(side, Threat::Five).any(|five| five == cell), wins);
-                    assert_eq!(
-                        field.allows(side, cell),
-                        !(rule.has_fouls(side) && is_foul),
-                        "{}",
-                        field.board.fen()
-                    );
+        let mut chance = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1);
+        let sizes = [9, 9, 9, 9, 9, 9, 9, 12, 20].into_iter();
+        for (size, rule) in
+            sizes.flat_map(|size| [Rule::Freestyle, Rule::Exact, Rule::Renju].map(|rule| (size, rule)))
+        {
+            let (mut field, mut look) = (Field::new(&Board::empty(rule, size)), begin());
+            for is_kept in [false, true].repeat(60) {
+                let cell = field.empty_cells().cells().choose(&mut chance).unwrap();
+                field.play(cell);
+                look(&field, &field.board);
+                if !is_kept {
+                    field.undo(cell);
                 }
             }
         }
     }
+}
+
+#[test]
+fn the_incremental_tables_agree_with_the_referee_and_with_a_fresh_count() {
+    Field::wander(|| {
+        |field: &Field, board: &Board| {
+            let fresh = Field::new(board);
+            for (cell, side) in
+                field.empty_cells().cells().flat_map(|cell| Side::BOTH.map(|side| (cell, side)))
+            {
+                let wins = board.winning_run(side, cell.point()).is_some();
+                let is_foul = board.rule().has_fouls(side) && board.foul(cell.point()).is_some();
+                assert_eq!(field.view(cell, side), fresh.view(cell, side), "{}", board.fen());
+                assert_eq!(
+                    field.threats(side, Threat::Five).any(|five| five == cell),
+                    wins,
+                    "{}",
+                    board.fen()
+                );
+                assert_eq!(field.allows(side, cell), !is_foul, "{}", board.fen());
+            }
+        }
+    });
 }

@@ -1,14 +1,21 @@
 //! The gomoku engine, for all three rules. Its board is too large to copy at each move, and threats shape its
-//! tree, so it has a search of its own under the shared [iterative deepening](super::deepening).
+//! tree, so it has a search of its own, between the shared [deepening](super::deepening) and [scouting](super::scout).
 
-pub mod evaluation;
+mod cell;
+mod evaluation;
 mod field;
+mod fours;
+pub mod network;
+mod ordering;
 mod search;
+mod selectivity;
 mod shapes;
 mod tactics;
 mod threats;
 
-use self::field::{Cell, Field};
+use self::cell::Cell;
+use self::evaluation::Evaluator;
+use self::field::Field;
 use self::search::Search;
 use super::budget::Budget;
 use super::deepening::{Findings, Report, RootLine, RootSearch};
@@ -16,9 +23,6 @@ use super::search::Experience;
 use super::searcher::{Question, Searcher};
 use crate::rules::gomoku::{Board, Point};
 use crate::rules::{Board as _, History};
-
-/// The root looks at no more moves than this, most urgent first.
-const ROOT_WIDTH: usize = 80;
 
 impl Searcher for Board {
     fn prove_win(history: &History<Board>, budget: &mut Budget) -> Option<RootLine<Point>> {
@@ -30,20 +34,23 @@ impl Searcher for Board {
     }
 
     fn search(
-        &Question { history, ref moves, table, noise, .. }: &Question<Board>,
+        &Question { history, ref moves, table, noise, network, .. }: &Question<Board>,
         _: &mut Experience,
         budget: &mut Budget,
         report: Report<Point>,
     ) -> Findings<Point> {
-        let (board, mut field, mut moves) = (history.board(), Field::new(history.board()), moves.clone());
-        let middle = (board.size() / 2) as i8;
-        let off_centre = |point: Point| point.column.abs_diff(middle) + point.row.abs_diff(middle);
-        moves.sort_by_key(|&point| (-field.urgency(Cell::at(point)), off_centre(point)));
-        moves.truncate(if board.count() == 0 { budget.limits.lines } else { ROOT_WIDTH });
+        let (board, mut cells) = (history.board(), Vec::from_iter(moves.iter().copied().map(Cell::at)));
+        let evaluator = Evaluator::new(network.unwrap_or_else(|| network::trained()));
+        let (middle, wanted) = ((board.size() / 2) as i8, budget.limits.lines);
+        let mut search = Search::new(Field::new(board), evaluator, table, budget, noise);
+        cells.sort_by_key(|cell| cell.point().column.abs_diff(middle) + cell.point().row.abs_diff(middle));
+        search.sort_root_moves(&mut cells);
+        if board.count() == 0 {
+            cells.truncate(wanted);
+        }
 
-        let (cells, guess) = (moves.into_iter().map(Cell::at).collect(), field.evaluate());
+        let guess = search.evaluate();
         let all_in_points = |lines: &[RootLine<Cell>]| lines.iter().map(in_points).collect::<Vec<_>>();
-        let mut search = Search::new(&mut field, table, budget, noise);
         let (lines, depth) = search
             .deepen(cells, guess, &mut |lines, depth, budget| report(&all_in_points(lines), depth, budget));
         (all_in_points(&lines), depth)

@@ -1,16 +1,21 @@
-//! Principal variation search for gomoku. Threats narrow the moves, and continuous fours settle the leaves.
+//! Principal variation search for gomoku. Threats narrow the moves, the network ranks them, and continuous fours
+//! settle the leaves.
 
 use arrayvec::ArrayVec;
 
-use super::field::{Cell, Cells, Field};
-use super::shapes::{Shape, Threat};
+use super::cell::Cell;
+use super::evaluation::Evaluator;
+use super::field::Field;
+use super::ordering::{Merits, Picker};
+use super::selectivity::{Node, PLY, Trial};
+use super::shapes::Threat;
 use super::tactics::Situation;
 use crate::ai::budget::Budget;
 use crate::ai::deepening::RootSearch;
 use crate::ai::noise::Noise;
-use crate::ai::score::{DECISIVE, DRAW, INFINITE, Score, Window, is_decisive, mated_at};
-use crate::ai::table::{Bound, Entry, Table};
-use crate::rules::gomoku::Point;
+use crate::ai::score::{DRAW, INFINITE, Score, Window, mated_at};
+use crate::ai::scout::{BestLines, Expect, Scout};
+use crate::ai::table::{Bound, Entry, Table, estimate};
 
 const MAX_PLY: usize = 120;
 
@@ -18,23 +23,20 @@ const MAX_PLY: usize = 120;
 const LEAF_FOURS: i32 = 10;
 const NODES_TO_SEE_FOURS: u64 = 400;
 
-const FUTILITY_DEPTH: i32 = 6;
-const FUTILITY_MARGIN: Score = 70;
-
-/// Unless all of them lose, only the first `WIDTH + WIDTH_PER_DEPTH * depth` moves are searched.
-const WIDTH: i32 = 2;
-const WIDTH_PER_DEPTH: i32 = 2;
-
-const KILLER_URGENCY: i32 = 120;
+/// How many of the moves that failed are debited after a cut-off.
+const DEBITED_MOVES: usize = 16;
 
 pub struct Search<'a, 'b> {
-    pub field: &'a mut Field,
+    pub field: Field,
+    pub evaluator: Evaluator<'a>,
+    pub noise: Noise,
+    pub merits: Merits,
     table: &'a Table,
     budget: &'a mut Budget<'b>,
-    noise: Noise,
-    /// By ply: the best line from there, and the move that last caused a cut-off.
-    lines: Vec<Vec<Cell>>,
-    killers: Vec<Option<Cell>>,
+    lines: BestLines<Cell>,
+    /// By ply, the move that last caused a cut-off.
+    killers: [Option<Cell>; MAX_PLY + 2],
+    root_depth: i32,
 }
 
 impl<'b> RootSearch<'b> for Search<'_, 'b> {
@@ -46,47 +48,57 @@ impl<'b> RootSearch<'b> for Search<'_, 'b> {
 
     fn try_root_move(&mut self, cell: Cell, number: i32, window: Window, depth: i32) -> Score {
         if self.field.prospect(cell, self.field.turn()).threat == Threat::Five {
-            self.lines[1].clear();
+            self.lines.clear(1);
             return -mated_at(1);
         }
-        self.search_move(cell, number, window, depth, 0)
+        self.root_depth = depth;
+        let node = Node { ply: 0, depth: depth * PLY, expect: Expect::Exact, is_threatened: false, lead: 0 };
+        let trial = Trial { cell, number, doubt: 0, is_four: false };
+        if node.is_beyond_root(&trial, window) {
+            return -INFINITE;
+        }
+        self.search_move(&node, &trial, window, node.depth_after(&trial))
     }
 
     fn continuation(&self) -> &[Cell] {
-        &self.lines[1]
+        self.lines.from(1)
     }
 }
 
 impl<'a, 'b> Search<'a, 'b> {
-    pub fn new(field: &'a mut Field, table: &'a Table, budget: &'a mut Budget<'b>, noise: Noise) -> Self {
-        Search {
-            field,
-            table,
-            budget,
-            noise,
-            lines: vec![Vec::new(); MAX_PLY + 2],
-            killers: vec![None; MAX_PLY + 2],
-        }
+    pub fn new(
+        field: Field,
+        evaluator: Evaluator<'a>,
+        table: &'a Table,
+        budget: &'a mut Budget<'b>,
+        noise: Noise,
+    ) -> Self {
+        let (lines, killers, merits) = (BestLines::up_to(MAX_PLY), [None; _], Merits::default());
+        Search { field, evaluator, table, budget, noise, lines, killers, merits, root_depth: 0 }
     }
 
-    fn evaluate(&self) -> Score {
-        (self.field.evaluate() + self.noise.at(self.field.key())).clamp(-DECISIVE / 2, DECISIVE / 2)
+    pub fn evaluate(&mut self) -> Score {
+        self.noise.blur(self.evaluator.evaluate(&self.field), self.field.key())
     }
 
-    fn node(&mut self, mut window: Window, depth: i32, ply: usize) -> Score {
-        self.lines[ply].clear();
+    fn node(&mut self, window: Window, depth: i32, ply: usize, expect: Expect) -> Score {
+        self.lines.clear(ply);
         if self.budget.spend() || ply >= MAX_PLY {
             return DRAW;
         }
         let is_threatened = match self.field.situation() {
             Situation::Won(cell, plies) => {
-                self.lines[ply].push(cell);
+                self.lines.clear(ply + 1);
+                self.lines.extend(ply, cell);
                 return -mated_at(ply + plies);
             }
             Situation::Lost => return mated_at(ply + 2),
             Situation::MustBlock(cell) => {
-                let score = self.search_move(cell, 1, window, depth + 1, ply);
-                self.extend_line(ply, cell);
+                self.field.play(cell);
+                let reply = if expect == Expect::Exact { expect } else { expect.of_reply() };
+                let score = -self.node(window.flipped(), depth, ply + 1, reply);
+                self.field.undo(cell);
+                self.lines.extend(ply, cell);
                 return score;
             }
             Situation::MustDefend => true,
@@ -95,156 +107,121 @@ impl<'a, 'b> Search<'a, 'b> {
         if window.alpha >= -mated_at(ply + 3) {
             return window.alpha;
         }
-        let (key, is_probe) = (self.field.key(), window.beta == window.alpha + 1);
-        let entry = self.table.probe(key, ply);
-        if let Some(entry) =
-            entry.filter(|entry| is_probe && entry.depth >= depth && entry.settles(window.alpha, window.beta))
-        {
+        let entry = self.table.probe(self.field.key(), ply);
+        let settled = entry.filter(|entry| entry.depth >= depth && entry.settles(window.alpha, window.beta));
+        if let Some(entry) = settled.filter(|_| expect != Expect::Exact) {
             return entry.score;
         }
-        let eval = self.evaluate();
-        // An open three is answered before the position is judged, as a check is in chess.
-        if depth <= if is_threatened { -2 } else { 0 } {
-            let fours = if eval < window.beta && self.budget.limits.nodes >= NODES_TO_SEE_FOURS {
-                LEAF_FOURS
-            } else {
-                0
-            };
-            return self.win_by_fours(None, fours).map_or(eval, |plies| -mated_at(ply + plies));
+        let eval = entry.map_or_else(|| self.evaluate(), |entry| entry.eval);
+        let node = Node { ply, depth, expect, is_threatened, lead: estimate(eval, entry) - window.beta };
+        if node.is_leaf(window) {
+            return self.leaf(&node, window, eval, entry.is_none());
         }
-        let may_prune = is_probe && !is_threatened && !is_decisive(window.beta);
-        if may_prune && depth <= FUTILITY_DEPTH && eval - FUTILITY_MARGIN * depth >= window.beta {
-            return eval;
+        if node.needs_no_move(window) {
+            return window.beta + node.lead / 2;
         }
+        let remembered = entry.filter(|entry| entry.packed_move != 0);
+        let depth = depth - node.internal_reduction(remembered.is_none());
+        let (score, best_move) = self.search_moves(&Node { depth, ..node }, window, remembered, None);
+        let (packed_move, bound) =
+            (best_move.map_or(0, |cell| cell.0), Bound::of(score, window.alpha, window.beta));
+        let depth = depth.clamp(0, u8::MAX.into());
+        self.remember(ply, Entry { packed_move, score, eval, depth, bound, was_main_line: false });
+        score
+    }
 
-        let mut ranked = self.ranked_moves(is_threatened, entry.map(|entry| Cell(entry.packed_move)), ply);
-        let (first_alpha, mut best, mut best_move, mut number) = (window.alpha, -INFINITE, None, 0);
-        while let Some(index) = (0..ranked.len()).max_by_key(|&index| ranked[index].1) {
-            let (cell, _) = ranked.swap_remove(index);
-            if !self.field.allows(self.field.turn(), cell) {
+    /// What the position seems worth, unless that is too low and continuous fours win.
+    fn leaf(&mut self, node: &Node, window: Window, eval: Score, is_new: bool) -> Score {
+        let standing = window.beta + node.lead;
+        let tries_fours = standing < window.beta && self.budget.limits.nodes >= NODES_TO_SEE_FOURS;
+        let win = self.field.win_by_fours(None, if tries_fours { LEAF_FOURS } else { 0 }, self.budget);
+        let score = win.map_or(standing, |plies| -mated_at(node.ply + plies));
+        if !node.is_threatened && (is_new || win.is_some()) {
+            let bound = if standing < window.beta && win.is_none() { Bound::Exact } else { Bound::AtLeast };
+            self.remember(node.ply, Entry { score, bound, ..Entry::of_eval(eval, false) });
+        }
+        score
+    }
+
+    fn remember(&self, ply: usize, entry: Entry) {
+        if !self.budget.is_spent() {
+            self.table.store(self.field.key(), ply, entry);
+        }
+    }
+
+    /// Gives the best move too, if it is above the window's floor.
+    fn search_moves(
+        &mut self,
+        node: &Node,
+        mut window: Window,
+        remembered: Option<Entry>,
+        excluded: Option<Cell>,
+    ) -> (Score, Option<Cell>) {
+        let (ply, mover) = (node.ply, self.field.turn());
+        let preferences = self.preferences(node.is_threatened, self.killers[ply]);
+        let picker = Picker::new(preferences, remembered.map(|entry| Cell(entry.packed_move)));
+        let (mut best, mut best_move, mut number) = (-INFINITE, None, 0);
+        let mut failed = ArrayVec::<_, DEBITED_MOVES>::new();
+        self.killers[ply + 1] = None;
+        for (cell, doubt) in picker {
+            if Some(cell) == excluded || !self.field.allows(mover, cell) {
                 continue;
             }
             number += 1;
-            if best > -DECISIVE && number > WIDTH + WIDTH_PER_DEPTH * depth.max(1) {
-                break;
+            let trial = Trial {
+                cell,
+                number,
+                doubt,
+                is_four: self.field.prospect(cell, mover).threat == Threat::Four,
+            };
+            if let Some(score) = node.score_without(&trial, best, window) {
+                return (score, best_move);
             }
-            if best > -DECISIVE && depth < 4 && self.is_idle_four(cell) {
-                continue;
-            }
-            let score = self.search_move(cell, number, window, depth, ply);
+            let entry = remembered.filter(|entry| entry.packed_move == cell.0);
+            let depth = node.depth_after(&trial) + entry.map_or(0, |entry| self.extension(node, entry));
+            let score = self.search_move(node, &trial, window, depth);
             if self.budget.is_spent() {
-                return DRAW;
+                return (DRAW, None);
             }
             best = best.max(score);
             if score > window.alpha {
                 (window.alpha, best_move) = (score, Some(cell));
-                self.extend_line(ply, cell);
+                self.lines.extend(ply, cell);
             }
             if score >= window.beta {
                 self.killers[ply] = Some(cell);
+                self.merits.learn(mover, cell, &failed, node.depth);
                 break;
             }
+            _ = failed.try_push(cell);
         }
-        if number == 0 {
-            return if is_threatened { mated_at(ply + 4) } else { DRAW };
+        match number {
+            0 if excluded.is_some() => (window.alpha, None),
+            0 if node.is_threatened => (mated_at(ply + 4), None),
+            0 => (DRAW, None),
+            _ => (best, best_move),
         }
-        let (packed_move, bound) =
-            (best_move.map_or(0, |cell| cell.0), Bound::of(best, first_alpha, window.beta));
-        let entry =
-            Entry { packed_move, score: best, eval, depth: depth.max(0), bound, was_main_line: false };
-        self.table.store(key, ply, entry);
-        best
     }
 
-    fn ranked_moves(
-        &self,
-        is_threatened: bool,
-        remembered: Option<Cell>,
-        ply: usize,
-    ) -> ArrayVec<(Cell, i32), { Point::COUNT }> {
-        let rank = |cell| match self.field.urgency(cell) {
-            _ if Some(cell) == remembered => (cell, i32::MAX),
-            urgency if Some(cell) == self.killers[ply] => (cell, urgency + KILLER_URGENCY),
-            urgency => (cell, urgency),
+    /// A remembered move that is far better than all others is searched more deeply.
+    fn extension(&mut self, node: &Node, entry: Entry) -> i32 {
+        // Without this bound, a series of extensions could keep an iteration from ever ending.
+        let Some(bar) = node.singular_bar(entry).filter(|_| (node.ply as i32) < 2 * self.root_depth) else {
+            return 0;
         };
-        if is_threatened {
-            return self.field.defences().into_iter().map(rank).collect();
-        }
-        self.field.empty_cells().map(rank).filter(|&(_, urgency)| urgency > 0).collect()
+        let without = Node { depth: node.depth / 2, expect: Expect::All, ..*node };
+        let (others, _) =
+            self.search_moves(&without, Window::above(bar - 1), None, Some(Cell(entry.packed_move)));
+        self.lines.clear(node.ply);
+        node.extension(others < bar)
     }
 
-    /// Searches a move as cheaply as its place in the order allows, and again in full if it surprises.
-    fn search_move(&mut self, cell: Cell, number: i32, window: Window, depth: i32, ply: usize) -> Score {
-        let (probe, on_main_line) = (Window::above(window.alpha).flipped(), window.beta > window.alpha + 1);
-        let lateness =
-            if number > 1 && depth > 2 { (depth.ilog2() * number.ilog2() + 2) as i32 / 3 } else { 0 };
-        let reduction = (lateness + i32::from(number > 1 && self.is_idle_four(cell))
-            - i32::from(on_main_line))
-        .min(depth - 2);
-        self.field.play(cell);
-        let mut score = INFINITE;
-        if reduction > 0 {
-            score = -self.node(probe, depth - 1 - reduction, ply + 1);
-        }
-        if score > window.alpha && !(on_main_line && number == 1) {
-            score = -self.node(probe, depth - 1, ply + 1);
-        }
-        if score > window.alpha && on_main_line {
-            score = -self.node(window.flipped(), depth - 1, ply + 1);
-        }
-        self.field.undo(cell);
+    fn search_move(&mut self, node: &Node, trial: &Trial, window: Window, depth: i32) -> Score {
+        let reduction = node.reduction(trial).min(depth);
+        self.field.play(trial.cell);
+        let score = Scout { expect: node.expect, window, is_first: trial.number == 1, depth, reduction }
+            .search(|window, depth, expect| self.node(window, depth, node.ply + 1, expect));
+        self.field.undo(trial.cell);
         score
-    }
-
-    /// A four that builds nothing else and blocks nothing only puts the trouble off.
-    fn is_idle_four(&self, cell: Cell) -> bool {
-        let mover = self.field.turn();
-        self.field.prospect(cell, mover).threat == Threat::Four
-            && self.field.prospect(cell, !mover).threat == Threat::None
-            && self.field.shapes(cell, mover).iter().filter(|&&shape| shape >= Shape::OpenTwo).count() == 1
-    }
-
-    /// The plies in which up to `fours` fours, each in line with the last, win.
-    fn win_by_fours(&mut self, last: Option<Cell>, fours: i32) -> Option<usize> {
-        let mover = self.field.turn();
-        let cells: Cells = match self.field.situation() {
-            Situation::Won(_, plies) => return Some(plies),
-            _ if fours == 0 => return None,
-            Situation::MustBlock(cell) if self.field.prospect(cell, mover).threat >= Threat::Four => {
-                Cells::from_iter([cell])
-            }
-            Situation::Lost | Situation::MustBlock(_) => return None,
-            Situation::MustDefend | Situation::Free => {
-                let leads_on = |&cell: &Cell| {
-                    let shapes = self.field.shapes(cell, mover).into_iter();
-                    last.is_none_or(|last| cell.is_in_line_with(last))
-                        && shapes.filter(|&shape| shape >= Shape::ClosedThree).count() > 1
-                };
-                self.field.threats(mover, Threat::Four).filter(leads_on).collect()
-            }
-        };
-        cells.into_iter().find_map(|cell| {
-            self.field.play(cell);
-            let plies = match self.field.situation() {
-                Situation::Lost => Some(3),
-                Situation::MustBlock(block) if !self.budget.spend() => {
-                    self.field.play(block);
-                    let plies = self.win_by_fours(Some(cell), fours - 1);
-                    self.field.undo(block);
-                    plies.map(|plies| plies + 2)
-                }
-                _ => None,
-            };
-            self.field.undo(cell);
-            plies
-        })
-    }
-
-    fn extend_line(&mut self, ply: usize, cell: Cell) {
-        if let [here, next, ..] = &mut self.lines[ply..] {
-            here.clear();
-            here.push(cell);
-            here.extend_from_slice(next);
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! What the threats on the board leave the side to move.
 
-use super::field::{Cell, Cells, Field};
+use super::cell::{Cell, Cells};
+use super::field::Field;
 use super::shapes::Threat;
 
 pub enum Situation {

@@ -1,7 +1,8 @@
 //! Threat search: wins by continuous fours (VCF) and threes (VCT). The defender gets every move that could
 //! help, so a win that it finds is proven.
 
-use super::field::{Cell, Cells, Field};
+use super::cell::{Cell, Cells};
+use super::field::Field;
 use super::shapes::Threat;
 use super::tactics::Situation;
 use crate::ai::budget::Budget;

@@ -37,8 +37,8 @@ const SUITES: [Suite; 5] = [
         depth: 4,
         positions: &[(None, ""), (None, "a3a4R c6c5n e3e4P g6g5b h2e2N b9c7a")],
     },
-    Suite { variant: Variant::Gomoku, depth: 12, positions: GOMOKU_OPENINGS },
-    Suite { variant: Variant::Renju, depth: 12, positions: GOMOKU_OPENINGS },
+    Suite { variant: Variant::Gomoku, depth: 15, positions: GOMOKU_OPENINGS },
+    Suite { variant: Variant::Renju, depth: 15, positions: GOMOKU_OPENINGS },
     Suite {
         variant: Variant::Chess,
         depth: 15,
