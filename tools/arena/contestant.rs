@@ -110,6 +110,10 @@ impl Contestant {
         })
     }
 
+    pub fn threads(&self) -> usize {
+        if let Contestant::Qiju(settings) = self { 1 + settings.helpers } else { 1 }
+    }
+
     pub fn time_odds(&self) -> u32 {
         if let Contestant::Qiju(settings) = self { settings.time_odds.unwrap_or(1) } else { 1 }
     }

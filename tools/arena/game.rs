@@ -12,6 +12,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::Match;
+use super::cores::on_cores;
 
 const OPENING_PLIES: std::ops::RangeInclusive<usize> = 6..=9;
 const OPENING_STONES: std::ops::RangeInclusive<usize> = 4..=7;
@@ -113,9 +114,10 @@ pub fn play(
     let mut leads = vec![None; history.ply()];
     let winner = loop {
         let mover = history.turn();
-        let began = Instant::now();
-        let (text, score) = movers[mover](&history, clocks[mover].limits())?;
-        clocks[mover].charge(began.elapsed());
+        let (text, score) = on_cores(contestant(mover).threads(), || {
+            let began = Instant::now();
+            movers[mover](&history, clocks[mover].limits()).inspect(|_| clocks[mover].charge(began.elapsed()))
+        })?;
         history
             .play_live(&text, chance.random())
             .map_err(|error| anyhow!("{text} in {}: {}", history.fen(), error.message().en))?;

@@ -1,6 +1,7 @@
 //! Plays matches between engines, with our referee. Each opening is played once with each colour.
 
 mod contestant;
+mod cores;
 mod game;
 mod standings;
 
@@ -36,7 +37,7 @@ pub struct Match {
     /// Stop once it is clear which of two gains in Elo the challenger's is nearer to, such as 0,10
     #[arg(long, allow_hyphen_values = true)]
     sprt: Option<Hypotheses>,
-    /// How many games run at once
+    /// How many games run at once. A move waits until there are cores for it
     #[arg(long, default_value_t = 1)]
     threads: usize,
     /// Picks the openings
@@ -54,15 +55,16 @@ fn main() -> anyhow::Result<()> {
     let rules = Match::parse();
     let record = rules.record.as_ref().map(File::create).transpose()?;
     let (next_pair, results) = (AtomicU64::new(0), Mutex::new((Standings::new(rules.sprt), record)));
+    let opening_for = |seed| cores::on_cores(1, || game::opening(&rules, seed));
     let play_pairs = || {
         while let pair = next_pair.fetch_add(1, Ordering::Relaxed)
             && pair < rules.games.div_ceil(2)
         {
             let seed = rules.seed << 32 | pair;
-            let opening = game::opening(&rules, seed)?;
+            let opening = opening_for(seed)?;
             // A contestant that plays itself would only repeat its game, so it gets another opening.
             let second =
-                if rules.challenger == rules.opponent { game::opening(&rules, !seed)? } else { opening.clone() };
+                if rules.challenger == rules.opponent { opening_for(!seed)? } else { opening.clone() };
             let games = [
                 game::play(&rules, opening, Side::First, seed)?,
                 game::play(&rules, second, Side::Second, seed)?,
