@@ -50,7 +50,7 @@ const GOMOKU_STRENGTHS: [Strength; MAX_LEVEL as usize] = [
     Strength { nodes: 470, noise: 350 },
     Strength { nodes: 720, noise: 325 },
     Strength { nodes: 920, noise: 310 },
-    Strength { nodes: 1_450, noise: 285 },
+    Strength { nodes: 1_650, noise: 285 },
     Strength { nodes: u64::MAX, noise: 0 },
 ];
 
